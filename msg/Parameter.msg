@@ -1,0 +1,3 @@
+# A named value.
+string name
+Value value

@@ -1,0 +1,4 @@
+# An upright solid in the map frame: a convex outline between two heights, in metres.
+geometry_msgs/Polygon outline
+float64 bottom
+float64 top

@@ -1,0 +1,1 @@
+"""Ensue: a task executive for ROS 2 mobile manipulators."""

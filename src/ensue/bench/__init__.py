@@ -1,0 +1,1 @@
+"""Trials in either simulator, and the benchmarks made of them."""

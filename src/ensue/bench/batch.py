@@ -1,0 +1,111 @@
+"""Runs many trials through joblib, and stores each as it ends, so that a cut-off run resumes."""
+
+import contextlib
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import joblib
+
+from ensue.bench.random_scenes import scene_file
+from ensue.bench.trial import Trial
+from ensue.model.files import DATA, InputError
+
+FORMAT = 1
+Row = dict[str, Any]
+"""What ``ensue run --json`` prints, with the format, the trial and the simulator added."""
+
+
+def run_one(trial: Trial, sim: str) -> Row:
+    os.environ.setdefault("LP_NUM_THREADS", "0" if sim == "mujoco" else "2")
+    with tempfile.TemporaryDirectory(prefix="ensue-") as folder:
+        drawn = replace(trial, scene=scene_file(trial.scene, trial.seed, Path(folder)))
+        if sim == "gazebo":
+            from ensue.bench import in_gazebo
+
+            record = in_gazebo.run_trial(drawn, Path(folder))
+        else:
+            from ensue.bench import in_mujoco
+
+            record = in_mujoco.run_trial(drawn)
+    return {"format": FORMAT, "trial": asdict(trial), "sim": sim} | record.as_json()
+
+
+class Ledger:
+    """The results of one batch, a line each. Only the same code on the same trials resumes it."""
+
+    def __init__(self, folder: Path, name: str, trials: Sequence[Trial], sim: str) -> None:
+        digest = hashlib.sha256(repr((trials, sim)).encode())
+        sources = [*DATA.parent.rglob("*.py"), *DATA.rglob("*.*"), *(Path(t.scene) for t in trials)]
+        for path in sorted(set(filter(Path.is_file, sources))):
+            digest.update(path.read_bytes())
+        self.path = folder / f"{name}-{digest.hexdigest()[:10]}.partial.jsonl"
+        self.rows: list[Row] = []
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with self.path.open("a+b") as file:
+                file.seek(0)
+                whole = file.read().rpartition(b"\n")[0]
+                file.truncate(len(whole) + 1 if whole else 0)  # A line cut short by a kill.
+            self.rows = [json.loads(line) for line in whole.splitlines()]
+        except (OSError, ValueError) as error:
+            raise InputError(f"{self.path}: {error}") from None
+
+    def lacks(self, trial: Trial) -> bool:
+        return all(row["trial"] != asdict(trial) for row in self.rows)
+
+    def add(self, row: Row) -> None:
+        with self.path.open("a") as file:
+            print(json.dumps(row), file=file)
+        self.rows.append(row)
+
+    def close(self) -> Path:
+        """Mark the batch as finished, so that the same command measures afresh."""
+        stem = self.path.name.removesuffix(".partial.jsonl")
+        number = len(list(self.path.parent.glob(f"{stem}-*.jsonl"))) + 1
+        while (final := self.path.with_name(f"{stem}-{number}.jsonl")).exists():
+            number += 1
+        return self.path.rename(final)
+
+
+@contextlib.contextmanager
+def _backend(name: str, address: str | None, jobs: int) -> Iterator[None]:
+    """Without an address, Dask and Ray start a cluster on this machine."""
+    with contextlib.ExitStack() as stack:
+        if name == "dask":
+            from distributed import Client
+
+            local = (
+                {}
+                if address
+                else {"n_workers": jobs, "threads_per_worker": 1, "dashboard_address": None}
+            )
+            stack.enter_context(Client(address, **local))
+        elif name == "ray":
+            import ray.util.joblib
+
+            stack.enter_context(ray.init(address, log_to_driver=False))
+            ray.util.joblib.register_ray()
+        stack.enter_context(joblib.parallel_config(backend=name, n_jobs=-1 if address else jobs))
+        yield
+
+
+def run_all(
+    trials: Sequence[Trial], sim: str, jobs: int, backend: str = "loky", address: str | None = None
+) -> Iterator[Row]:
+    """Give each trial's row as it ends."""
+    calls = [joblib.delayed(run_one)(trial, sim) for trial in trials]
+    with _backend(backend, address, jobs):
+        if backend != "ray":
+            yield from joblib.Parallel(batch_size=1, return_as="generator_unordered")(calls)
+            return
+        # Ray's back end hands results over only when all are in, so it gets a wave at a time.
+        with joblib.Parallel(batch_size=1) as parallel:
+            wave = 2 * joblib.effective_n_jobs(None)
+            for first in range(0, len(calls), wave):
+                yield from parallel(calls[first : first + wave])

@@ -1,0 +1,105 @@
+"""Runs a scene on the ROS graph in Gazebo, through the ``RunTask`` action like any client."""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from ensue.bench.trial import OnEvent, Record, Trial
+from ensue.ros import graph
+from ensue.ros.client import TaskClient
+from ensue.ros.supervisor import Supervisor, free_domain
+from ensue.sim.arrangement import arrange
+from ensue.sim.judge import Judgement
+from ensue.sim.scene import load_scene
+from ensue.state.events import Event
+from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
+
+_STARTUP_TIME = 120.0
+
+
+class LiveGraph:
+    """A simulation's processes, and a client in their ROS domain."""
+
+    def __init__(self, supervisor: Supervisor, client: TaskClient, domain: int) -> None:
+        self.supervisor, self.client, self.domain = supervisor, client, domain
+
+    def wait(self, done: Callable[[], object], limit: float = float("inf")) -> bool:
+        """Spin until something is so, for at most so many seconds. Raises if a process dies."""
+        end = time.monotonic() + limit
+        while not done() and time.monotonic() < end:
+            self.client.spin(0.05)
+            if casualty := self.supervisor.casualty():
+                raise TaskError(ErrorCode.NOT_READY, casualty)
+        return bool(done())
+
+    def wait_until_ready(self) -> None:
+        if not self.wait(lambda: self.client.ready, _STARTUP_TIME):
+            absent = [name for name in self.supervisor.children if name not in self.client.nodes()]
+            cause = f"not up: {', '.join(absent)}" if absent else "the robot has seen nothing"
+            raise TaskError(ErrorCode.NOT_READY, f"after {_STARTUP_TIME:g} s, {cause}")
+
+    def run(self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None) -> Result:
+        """Run a task to its end. On Ctrl-C it is cancelled, and the robot stops, before that ends."""
+        job = self.client.send(task, on_progress)
+        try:
+            self.wait(job.poll)
+        finally:
+            job.cancel()
+            while job.poll() is None:
+                self.client.spin(0.05)
+        self.client.spin(0.1)  # The last feedback may come after the result.
+        result = self.client.result(job)
+        assert result
+        return result
+
+
+@contextlib.contextmanager
+def live_graph(processes: Sequence[graph.Process], folder: Path) -> Iterator[LiveGraph]:
+    with free_domain() as domain, contextlib.ExitStack() as stack:
+        isolation = graph.isolation(domain)
+        supervisor = Supervisor(processes, isolation, folder / "logs")
+        stack.callback(supervisor.stop)
+        os.environ.update(isolation | {"ROS_LOG_DIR": str(folder / "logs" / "ros")})
+        client = stack.enter_context(contextlib.closing(TaskClient(domain)))
+        yield LiveGraph(supervisor, client, domain)
+
+
+def run_trial(
+    trial: Trial,
+    folder: Path,
+    on_event: OnEvent = lambda _: None,
+    gui: bool = False,
+    announce: Callable[[str], None] = lambda _: None,
+) -> Record:
+    """``folder`` takes each process's log and the judge's verdict."""
+    began, scene = time.perf_counter(), load_scene(trial.scene)
+    arrange(scene, trial.seed, trial.scene)
+    verdict = folder.resolve() / "truth.json"
+    verdict.unlink(missing_ok=True)
+    frames = str(trial.frames.resolve()) if trial.frames else ""
+    processes = graph.simulation(
+        trial.scene, trial.seed, trial.segmenter, verdict=str(verdict), frames=frames, gui=gui
+    )
+    events: list[Event] = []
+
+    def note(progress: Progress) -> None:
+        events.extend(progress.events)
+        for event in progress.events:
+            on_event(event)
+
+    with live_graph(processes, folder) as live:
+        announce(graph.how_to_join(live.domain))
+        try:
+            live.wait_until_ready()
+            result = live.run(Task(scene.request if trial.request is None else trial.request), note)
+        except TaskError as error:
+            result = Result("", False, error.code, error.message)
+    report = json.loads(verdict.read_text()) if verdict.exists() else {}
+    truth = Judgement(**report["truth"]) if report else None
+    elapsed = time.perf_counter() - began
+    return Record(
+        result, truth, tuple(events), report.get("names", {}), report.get("sim_s", 0.0), elapsed
+    )

@@ -1,0 +1,99 @@
+"""Runs a scene in MuJoCo, with the agent in the same process and no ROS."""
+
+import time
+from dataclasses import replace
+from types import TracebackType
+from typing import Self
+
+import numpy as np
+from PIL import Image
+
+from ensue.bench.trial import OnEvent, Record, Trial
+from ensue.executive.context import Settings
+from ensue.executive.executive import TaskRun
+from ensue.local.agent import Agent
+from ensue.planning.engine import Engine
+from ensue.sim import spectator
+from ensue.sim.arrangement import arrange
+from ensue.sim.mujoco_world import MujocoWorld
+from ensue.sim.referee import Referee
+from ensue.sim.scene import load_scene
+from ensue.state.events import Event
+from ensue.state.task import Task
+
+TICK = 0.04
+
+
+class Simulation:
+    """A scene, a robot in it and a judge. Use it in a ``with`` block; it can run task after task."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.scene = scene = load_scene(trial.scene)
+        placed = arrange(scene, trial.seed, trial.scene)
+        self._trial, self._engine = trial, Engine()
+        self.world = MujocoWorld(scene, placed)
+        self.referee = Referee(scene, self.world, np.random.default_rng(trial.seed))
+        settings = Settings(
+            discovery=trial.without != "discovery", verification=trial.without != "verification"
+        )
+        self.agent = Agent(
+            scene.robot,
+            scene.layout,
+            self.world,
+            self.world.controllers,
+            self._engine,
+            trial.seed,
+            settings,
+            trial.segmenter,
+            fallback=trial.without != "fallback",
+        )
+        self._filmed = -np.inf
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.world.close()
+        self._engine.close()
+
+    def begin(self, task: Task | str) -> TaskRun:
+        """Start a task, for a caller that wants to ``step`` it."""
+        return self.agent.begin(Task(task) if isinstance(task, str) else task)
+
+    def step(self) -> tuple[Event, ...]:
+        """Advance by one tick of simulated time, and give what happened."""
+        self.world.advance(TICK)
+        now = self.world.now
+        progress = self.agent.step(now)
+        events = progress.events if progress else ()
+        self.referee.identify(self.agent.belief)
+        for event in events:
+            self.referee.hear(event)
+        self.referee.step(now)
+        if self._trial.frames and now >= self._filmed + 1 / spectator.RATE - 1e-6:
+            self._filmed = now
+            spectator.save(Image.fromarray(self.world.picture()), self._trial.frames, now)
+        return events
+
+    def run(self, task: Task | str, on_event: OnEvent = lambda _: None) -> Record:
+        """Run a task to its end."""
+        began, run = time.perf_counter(), self.begin(task)
+        events: list[Event] = []
+        while run.result is None:
+            for event in self.step():
+                events.append(event)
+                on_event(event)
+        truth, names = self.referee.verdict(), dict(self.referee.names)
+        return Record(
+            run.result, truth, tuple(events), names, self.world.now, time.perf_counter() - began
+        )
+
+
+def run_trial(trial: Trial, on_event: OnEvent = lambda _: None) -> Record:
+    began = time.perf_counter()
+    with Simulation(trial) as simulation:
+        request = simulation.scene.request if trial.request is None else trial.request
+        record = simulation.run(request, on_event)
+    return replace(record, wall_s=time.perf_counter() - began)

@@ -1,0 +1,103 @@
+"""``ensue run``: one scene, narrated as it happens."""
+
+import argparse
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from ensue.bench.animation import write_gif
+from ensue.bench.random_scenes import scene_file
+from ensue.bench.trial import Record, Trial
+from ensue.cli.common import Outcome, check_simulation, say
+from ensue.model.files import InputError
+from ensue.sim.arrangement import arrange
+from ensue.sim.scene import load_scene
+from ensue.state.events import Event, Kind
+
+_STYLES = {
+    Kind.DISCOVERY: "bold yellow",
+    Kind.PLAN: "cyan",
+    Kind.FAILURE: "red",
+    Kind.SAFETY_STOP: "bold red",
+    Kind.DISTURBANCE: "magenta",
+    Kind.STAGE_DONE: "dim",
+    Kind.IGNORED: "dim",
+}
+
+
+def narrate(event: Event) -> None:
+    label, text = str(event.kind), event.message
+    if event.kind is Kind.STAGE_STARTED:
+        label = f"stage {event.stage}"
+    elif event.kind is Kind.STAGE_DONE:
+        label, text = "", "verified: " + ", ".join(map(str, event.evidence))
+        if not event.evidence:
+            return
+    elif event.kind is Kind.FAILURE:
+        text = f"{event.action}: {text} [{event.level}, {event.code}]"
+    say(f"{event.stamp:6.1f} s  {label:<11} {text}", _STYLES.get(event.kind))
+
+
+def _conclude(record: Record) -> None:
+    result, truth = record.result, record.truth
+    claim = "success" if result.success else result.error_code.name
+    say(f"\nRobot: {claim}: {result.message}", "bold green" if result.success else "bold red")
+    for condition in result.unmet:
+        say(f"  unmet: {condition}")
+    if truth:
+        verdict = {True: "success", False: "failure", None: "nothing to compare with"}[
+            truth.success
+        ]
+        say(
+            f"Judge: {verdict}",
+            {True: "bold green", False: "bold red", None: "bold"}[truth.success],
+        )
+        say("  " + ", ".join(f"{name} at {place}" for name, place in truth.at.items()))
+        for line in (*(f"unmet: {each}" for each in truth.unmet), *truth.violations):
+            say(f"  {line}", "red")
+    say(
+        f"{record.sim_s:.0f} s simulated in {record.wall_s:.0f} s; {result.planner_s:.2f} s of task planning"
+    )
+
+
+def _run_folder(options: argparse.Namespace) -> Path:
+    prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-{Path(options.scene).stem}-"
+    try:
+        options.output.mkdir(parents=True, exist_ok=True)
+        return options.output / Path(tempfile.mkdtemp(prefix=prefix, dir=options.output)).name
+    except OSError as error:
+        raise InputError(f"--output: {options.output}: {error.strerror}") from None
+
+
+def main(options: argparse.Namespace) -> Outcome:
+    check_simulation(options)
+    if options.gui and options.sim != "gazebo":
+        raise InputError("--gui: only --sim gazebo has a window")
+    if options.gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise InputError("--gui: there is no display to open a window on")
+    with tempfile.TemporaryDirectory(prefix="ensue-") as scratch:
+        name = scene_file(options.scene, options.seed, Path(scratch))
+        scene = load_scene(name)
+        arrange(scene, options.seed, options.scene)
+        request = scene.request if options.request is None else options.request
+        frames = Path(scratch) if options.animation else None
+        trial = Trial(name, options.seed, request, options.segmenter, options.without, frames)
+        say(f"Request: {request[:500]}", "bold")
+        if options.sim == "gazebo":
+            from ensue.bench import in_gazebo
+
+            folder = _run_folder(options)
+            say(f"Starting Gazebo and the nodes. Their logs are in {folder / 'logs'}")
+            record = in_gazebo.run_trial(trial, folder, narrate, options.gui, say)
+        else:
+            from ensue.bench import in_mujoco
+
+            folder = _run_folder(options) if frames else Path(scratch)
+            record = in_mujoco.run_trial(trial, narrate)
+        _conclude(record)
+        if frames and write_gif(frames, record, folder / "run.gif"):
+            say(f"Animation: {folder / 'run.gif'}")
+    # What a scene expects goes with its own request, so another request is not held to it.
+    refuted = request == scene.request and record.truth and record.truth.success is False
+    return record.result.success and not refuted, record.as_json()

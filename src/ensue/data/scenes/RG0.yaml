@@ -1,0 +1,8 @@
+layout: grill
+request: Cook all raw meat using the grill and serve all cooked meat on the plate in the serving area.
+objects:
+  - {name: plate, kind: plate, at: rack}
+  - {name: meat1, kind: raw_meat, at: table}
+expect:
+  plate: serving_area
+  meat1: plate

@@ -1,0 +1,18 @@
+layout: kitchen
+request: Move all the groceries inside the cupboard and all the mugs inside the box.
+objects:
+  - {name: mug1, kind: mug, at: box_lid}
+  - {name: mug2, kind: mug, at: cupboard}
+  - {name: mug3, kind: mug, at: table}
+  - {name: spam, kind: spam, at: table}
+  - {name: sugar, kind: sugar, at: table}
+  - {name: soup, kind: soup_can, at: table}
+  - {name: phone, kind: phone, at: box, blocking: true, bystander: true}
+expect:
+  mug1: box
+  mug2: box
+  mug3: box
+  spam: cupboard
+  sugar: cupboard
+  soup: cupboard
+  phone: table

@@ -1,0 +1,49 @@
+# A counter with a lidded box, and an open cupboard to its left. Metres and degrees, map frame.
+format: 1
+domain: kitchen
+start: [-0.7, -0.8, 38]
+stations:
+  counter: [0, 0, 0]
+  cupboard: [0, 0.16, 90]
+
+furniture:
+  north_wall: {centre: [-0.4, 1.25, 0.9], size: [3.2, 0.1, 1.8], colour: [0.9, 0.88, 0.82]}
+  east_wall: {centre: [1.15, -0.4, 0.9], size: [0.1, 3.2, 1.8], colour: [0.85, 0.84, 0.8]}
+  counter: {centre: [0.75, -0.05, 0.36], size: [0.7, 1.4, 0.72], colour: [0.82, 0.72, 0.56]}
+  cupboard_base: {centre: [0, 1.06, 0.39], size: [1.08, 0.28, 0.78], colour: [0.5, 0.62, 0.6]}
+  cupboard_top: {centre: [0, 1.06, 1.13], size: [1.08, 0.28, 0.02], colour: [0.5, 0.62, 0.6]}
+  cupboard_left: {centre: [-0.53, 1.06, 0.95], size: [0.02, 0.28, 0.34], colour: [0.5, 0.62, 0.6]}
+  cupboard_right: {centre: [0.53, 1.06, 0.95], size: [0.02, 0.28, 0.34], colour: [0.5, 0.62, 0.6]}
+
+regions:
+  table:
+    station: counter
+    centre: [0.65, -0.26, 0.72]
+    size: [0.42, 0.6]
+    rows: [4, 3, 3]
+    margin: 0.6
+    words: [counter]
+    properties: [spare]
+  box:
+    station: counter
+    centre: [0.66, 0.33, 0.73]
+    size: [0.26, 0.32]
+    rows: [2, 2]
+    container: {inside: [0.3, 0.4, 0.1], colour: [0.72, 0.48, 0.24]}
+    margin: 0.045
+  box_lid:
+    station: counter
+    centre: [0.66, 0.33, 0.841]
+    size: [0.2, 0.28]
+    margin: 0.08
+    lid_of: box
+    words: [lid, lid of the box]
+  cupboard:
+    station: cupboard
+    centre: [0, 1.005, 0.78]
+    yaw: 90
+    size: [0.15, 0.87]
+    rows: [6]
+    margin: 0.12
+    from_side: true
+    words: [shelf, cabinet]

@@ -1,0 +1,1 @@
+"""Runs a task: plans, checks, acts, verifies and recovers."""

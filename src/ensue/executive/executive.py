@@ -1,0 +1,135 @@
+"""The core of the planner node. It is stepped with the time and the belief, and never blocks."""
+
+import logging
+from dataclasses import replace
+
+from ensue.executive.context import Context, Robot, Settings
+from ensue.executive.mission import Mission
+from ensue.language.grammar import Grammar
+from ensue.model.site import Site
+from ensue.planning.goals import Goal
+from ensue.planning.graph import TaskGraph
+from ensue.planning.operators import State
+from ensue.planning.planner import Planner
+from ensue.state.belief import Belief
+from ensue.state.events import Event
+from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
+from ensue.tools.runner import Steps
+
+
+class Executive:
+    """Starts tasks, and keeps the history that outlasts them, such as what has been cooked."""
+
+    def __init__(self, site: Site, robot: Robot, planner: Planner, settings: Settings) -> None:
+        self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
+        self.history: State = {}
+        self._grammar = Grammar(site)
+
+    def read(self, task: Task) -> Goal:
+        if task.goal and task.request.strip():
+            message = "give a request or a structured goal, not both"
+            raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
+        return Goal(task.goal or self._grammar.read(task.request), self.site)
+
+    def start(self, task_id: str, task: Task, now: float) -> "TaskRun":
+        return TaskRun(self, task_id, task, now)
+
+
+class TaskRun:
+    def __init__(self, executive: Executive, task_id: str, task: Task, now: float) -> None:
+        self.id, self.task = task_id, task
+        self.result: Result | None = None
+        """Set once the task has ended and the robot has stopped."""
+        self._executive = executive
+        self._context = Context(
+            executive.site, executive.robot, executive.settings, executive.history, now, now
+        )
+        self._context.moved = self._context.touched = now
+        self._mission: Mission | None = None
+        self._visible: set[str] | None = None
+        self._abort: TaskError | None = None
+        self._steps = self._run()
+
+    @property
+    def looking(self) -> bool:
+        """Whether it is waiting for camera frames."""
+        return self._context.looking
+
+    @property
+    def graph(self) -> TaskGraph | None:
+        """The plan being followed, once there is one."""
+        return self._mission.graph if self._mission else None
+
+    def cancel(self) -> None:
+        self.abort(TaskError(ErrorCode.CANCELLED, "cancelled"))
+
+    def abort(self, error: TaskError) -> None:
+        """End the task at the next step. The motion stops, and what is held stays held."""
+        self._abort = self._abort or error
+
+    def note(self, event: Event) -> None:
+        """Pass another node's event on to the client."""
+        self._context.events.append(event)
+
+    def step(self, now: float, belief: Belief) -> Progress:
+        context = self._context
+        context.now, context.belief = now, self._filtered(belief)
+        limit = self.task.deadline or context.settings.deadline
+        if now > context.began + limit:
+            self.abort(TaskError(ErrorCode.DEADLINE_EXCEEDED, f"not finished within {limit:g} s"))
+        next(self._steps, None)
+        events, context.events = tuple(context.events), []
+        if (stage := context.stage) is None:
+            return Progress(self.id, events=events)
+        effects = [e for e in stage.operator.effects if e.key in stage.changes and not e.relative]
+        state = tuple(belief.variable(effect.key) for effect in effects)
+        targets = tuple(effect.target for effect in effects)
+        return Progress(self.id, stage.number, stage.call, state, targets, events)
+
+    def _filtered(self, belief: Belief) -> Belief:
+        """The belief, less later discoveries where those are turned off."""
+        if self._visible is None or self._visible >= set(belief.tracks):
+            return belief
+        return replace(belief, objects=tuple(t for t in belief.objects if t.id in self._visible))
+
+    def _run(self) -> Steps[None]:
+        context, work = self._context, self._work()
+        try:
+            while not self._abort:
+                next(work)
+                yield
+            raise self._abort
+        except StopIteration as done:
+            code, message = ErrorCode.NONE, done.value
+        except TaskError as error:
+            code, message = error.code, error.message
+        except Exception as error:
+            logging.getLogger(__name__).exception("the task crashed")
+            code, message = ErrorCode.INTERNAL_ERROR, repr(error)
+        work.close()
+        limit = context.now + context.settings.patience
+        while context.job and context.job.poll() is None and context.now < limit:
+            yield
+        self.result = self._result(code, message)
+
+    def _work(self) -> Steps[str]:
+        context, robot = self._context, self._executive.robot
+        goal = self._executive.read(self.task)
+        yield from context.until(
+            lambda: not robot.missing(), lambda: f"not up: {', '.join(robot.missing())}"
+        )
+        yield from context.frames()
+        if not context.settings.discovery:
+            self._visible = set(context.belief.tracks)
+        self._mission = Mission(context, goal, self._executive.planner)
+        return (yield from self._mission.run())
+
+    def _result(self, code: ErrorCode, message: str) -> Result:
+        success = code is ErrorCode.NONE
+        if held := self._context.belief.held:
+            message += f"; still holding {held.id}"
+        if self._mission is None:
+            return Result(self.id, success, code, message)
+        ambiguous = code is ErrorCode.AMBIGUOUS_REQUEST
+        unmet = () if success or ambiguous else self._mission.unmet()
+        return Result(self.id, success, code, message, unmet, self._mission.planner_s)

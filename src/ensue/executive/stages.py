@@ -1,0 +1,232 @@
+"""One stage: check its needs (L2), run its tool, verify its effects. Unknowns are looked at."""
+
+from collections.abc import Callable, Sequence
+
+from ensue.executive.context import Context, Stage, StageError
+from ensue.executive.verifier import Check, Verdict, verify
+from ensue.model.domain import OBSERVED
+from ensue.planning.operators import Operator, binding, holds
+from ensue.state.calls import Fault, Finished, Outcome, ToolCall
+from ensue.state.events import Kind, Level
+from ensue.state.task import ErrorCode, TaskError
+from ensue.state.variables import Condition
+from ensue.tools.runner import Steps
+
+_VIEWS = 3
+"""How many viewpoints are tried for one unknown condition."""
+_PROPRIOCEPTIVE = ("held", "near", "stowed")
+
+Since = Callable[[Condition], float]
+
+
+class Stages:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def _operator(self, call: ToolCall) -> Operator:
+        situation = self._context.situation
+        operator = situation.operator(call, situation.state)
+        if operator is None:
+            raise StageError(Level.L2, Fault.NEED_UNMET, f"{call} is not possible any more")
+        return operator
+
+    def is_needless(self, call: ToolCall) -> bool:
+        """Whether all that a stage would bring about holds already."""
+        situation = self._context.situation
+        operator = situation.operator(call, situation.state)
+        if operator is None or not operator.effects:
+            return False
+        changes = operator.changes(situation.state)
+        return all(situation.state.get(key) == value for key, value in changes.items())
+
+    def prepare(self, call: ToolCall) -> Steps[None]:
+        """L2: see to the needs that are met on demand, then check them all against the scene."""
+        context = self._context
+        for need in self._operator(call).needs:
+            if need.then.name in context.site.domain.on_demand and not self._holds(need.then):
+                skill = context.site.domain.on_demand[need.then.name]
+                yield from self._aside(ToolCall(skill, need.then.args))
+        if not context.settings.verification:
+            yield from context.frames()
+            return
+        if any(need.then.name not in _PROPRIOCEPTIVE for need in self._operator(call).needs):
+            yield from context.frames()
+        needs = list(binding(self._operator(call).needs, context.situation.state))
+        arrived = context.moved
+
+        def since(condition: Condition) -> float:
+            """What is out of sight is taken from memory, but nothing is grasped from memory."""
+            return arrived if condition.name == "located" else self._searched_since(condition)
+
+        yield from self.confirm(needs, since, Level.L2, Fault.NEED_UNMET, f"{call} needs")
+
+    def act(self, call: ToolCall, planned: bool = True) -> Steps[None]:
+        """Run the tool, for as long as the skill declares and its invariants hold."""
+        context, operator = self._context, self._operator(call)
+        state, skill = context.situation.state, context.site.domain.skills[call.name]
+        context.stages_begun += 1
+        stage = Stage(context.stages_begun, call, operator, operator.changes(state), planned)
+        context.running.append(stage)
+        targets = [effect.target for effect in operator.firing(state) if not effect.relative]
+        context.emit(Kind.STAGE_STARTED, str(call), conditions=tuple(targets))
+        tool = ToolCall(skill.tool or call.name, call.args, call.parameters)
+        context.job = Finished(Outcome()) if tool.name == "wait" else context.robot.start(tool)
+        invariants = list(binding(operator.invariants, state))
+        began = context.now
+        try:
+            while (outcome := context.job.poll()) is None or (
+                outcome.ok and context.now < began + skill.duration.least
+            ):
+                self._watch(invariants)
+                if context.now > began + skill.duration.most:
+                    message = f"{call} took longer than {skill.duration.most:g} s"
+                    raise StageError(Level.EXECUTION, Fault.TIMEOUT, message)
+                yield
+        finally:
+            context.job.cancel()
+            context.moved = context.now
+            if not skill.on_demand and tool.name != "look":
+                context.touched = context.now
+        if not outcome.ok:
+            evidence = [context.belief.variable(each.key) for each in targets]
+            raise StageError(Level.EXECUTION, outcome.code, outcome.message, targets, evidence)
+
+    def _watch(self, invariants: Sequence[Condition]) -> None:
+        if not self._context.settings.verification:
+            return
+        for condition in invariants:
+            variable = self._context.belief.variable(condition.key)
+            if condition.test(variable.value) is False:
+                message = f"{condition} stopped holding"
+                raise StageError(
+                    Level.EXECUTION, Fault.INVARIANT_BROKEN, message, [condition], [variable]
+                )
+
+    def conclude(self, observe: bool = True) -> Steps[None]:
+        """Verify the running stage's effects from new observations, and only then record them."""
+        context, stage = self._context, self._context.stage
+        assert stage
+        ended = context.moved
+        seen = [
+            effect.target
+            for effect in stage.operator.effects
+            if effect.key in stage.changes and effect.key[0] in OBSERVED and not effect.relative
+        ]
+        if observe and context.settings.verification:
+            yield from self.confirm(
+                seen,
+                lambda each: self._searched_since(each) or ended,
+                Level.EXECUTION,
+                Fault.EFFECT_UNSEEN,
+                f"{stage.call} should have made",
+            )
+        else:
+            yield from context.frames()
+        context.history |= {
+            key: value for key, value in stage.changes.items() if key[0] not in OBSERVED
+        }
+        evidence = tuple(context.belief.variable(each.key) for each in seen)
+        context.emit(Kind.STAGE_DONE, str(stage.call), evidence=evidence)
+        context.running.pop()
+
+    def _aside(self, call: ToolCall, observe: bool = True) -> Steps[None]:
+        """Run a stage that is not in the plan, in the midst of one that is."""
+        depth = len(self._context.running)
+        try:
+            yield from self.prepare(call)
+            yield from self.act(call, planned=False)
+            yield from self.conclude(observe)
+        except StageError as error:
+            self._context.report(error, call)
+            del self._context.running[depth:]
+            raise
+
+    def abandon(self) -> None:
+        """Record that the running stages, if any, were cut short."""
+        while self._context.stage:
+            self._context.emit(Kind.STAGE_INTERRUPTED, str(self._context.stage.call))
+            self._context.running.pop()
+
+    def _holds(self, condition: Condition) -> bool:
+        return holds(condition, self._context.situation.state)
+
+    def _searched_since(self, condition: Condition) -> float:
+        return self._context.searched_since if condition.name == "searched" else 0.0
+
+    def confirm(
+        self, conditions: Sequence[Condition], since: Since, level: Level, code: Fault, claim: str
+    ) -> Steps[None]:
+        """Establish that conditions hold, looking where they are unknown, or raise."""
+        context = self._context
+        remembered = [c for c in conditions if c.name not in OBSERVED and not self._holds(c)]
+        if remembered:
+            raise StageError(level, code, f"{claim} {remembered[0]}", remembered)
+        # A need that something be elsewhere is met by an object that has vanished.
+        checks = [
+            Check(each, since(each))
+            for each in conditions
+            if each.name in OBSERVED and not (each.relation == "!=" and self._holds(each))
+        ]
+        verdict = yield from self._ask(checks)
+        if not all(verdict.truths):
+            yield from context.frames()
+            verdict = yield from self._ask(checks)
+        views: dict[Condition, int] = {}
+        while not all(verdict.truths):
+            open_checks = [
+                (check.condition, truth, variable)
+                for check, truth, variable in zip(
+                    checks, verdict.truths, verdict.evidence, strict=True
+                )
+                if not truth
+            ]
+            # False outranks unknown, and what is at hand is looked at before the base drives off.
+            condition, truth, variable = min(
+                open_checks, key=lambda each: (not _is_false(*each[:2]), not self._is_near(each[0]))
+            )
+            look = self._look_for(condition)
+            view = views[condition] = views.get(condition, -1) + 1
+            if _is_false(condition, truth) or look is None or view >= _VIEWS:
+                seen = str(variable) if truth is False else "that could not be seen"
+                raise StageError(
+                    level, code, f"{claim} {condition}, but {seen}", [condition], [variable]
+                )
+            yield from self._aside(look.having(attempt=float(view)), observe=False)
+            verdict = yield from self._ask(checks)
+
+    def _ask(self, checks: list[Check]) -> Steps[Verdict]:
+        """The verifier's verdict, with its belief and this node's both newer than the last move."""
+        context = self._context
+        if not checks:
+            return verify(context.belief, checks)
+        yield from context.state_from(context.moved)
+        wanted = context.belief.stamp, context.belief.looked
+        limit = context.now + context.settings.patience
+        while True:
+            verdict = yield from context.result(context.robot.verify(checks), "verifier")
+            if verdict.stamp >= wanted[0] and verdict.looked >= wanted[1]:
+                yield from context.state_from(verdict.stamp)
+                return verdict
+            if context.now > limit:
+                raise TaskError(ErrorCode.NOT_READY, "the verifier does not receive the state")
+            yield
+
+    def _look_for(self, condition: Condition) -> ToolCall | None:
+        """The look that would settle a condition."""
+        if condition.name in _PROPRIOCEPTIVE or not condition.args:
+            return None
+        situation, thing = self._context.situation, condition.args[0]
+        track = situation.belief.tracks.get(thing)
+        if condition.name in ("at", "located") and track:
+            reachable = track.region in situation.regions and not track.lost
+            return ToolCall("look", (track.region,)).having(focus=thing) if reachable else None
+        return ToolCall("look", (thing,)) if thing in situation.regions else None
+
+    def _is_near(self, condition: Condition) -> bool:
+        look = self._look_for(condition)
+        return look is None or self._holds(Condition("near", look.args))
+
+
+def _is_false(condition: Condition, truth: bool | None) -> bool:
+    """A region that has not been searched yet only needs a better look."""
+    return truth is False and condition.name != "searched"

@@ -1,0 +1,1 @@
+"""Reads requests in words into goals."""

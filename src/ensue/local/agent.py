@@ -1,0 +1,129 @@
+"""The six nodes' cores in one object. Given the same seed and inputs, it does the same thing."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from typing import Any
+
+import numpy as np
+
+from ensue.executive.context import Settings
+from ensue.executive.executive import Executive, TaskRun
+from ensue.executive.verifier import Check, Verdict, verify
+from ensue.local.hardware import Drives, Sensors
+from ensue.model.robot import Robot
+from ensue.model.site import Site
+from ensue.motion.collisions import CollisionScene
+from ensue.motion.localiser import Localiser
+from ensue.perception.estimator import PERIOD, Estimator
+from ensue.perception.perceiver import Perceiver
+from ensue.perception.segmenters import Frame, make_segmenter
+from ensue.planning.engine import Engine
+from ensue.planning.planner import Planner
+from ensue.state.belief import Belief, Body
+from ensue.state.calls import Job, ToolCall
+from ensue.state.events import Event
+from ensue.state.geometry import View
+from ensue.state.task import Progress, Task
+from ensue.tools.manipulation import Manipulation
+from ensue.tools.navigation import Navigation
+
+
+class _Inline(Executor):
+    """Does the work at once, so that no simulated time passes and runs repeat exactly."""
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
+class Agent:
+    """Step it at about 25 Hz. Cameras are read only while the task or a tool waits for a look."""
+
+    def __init__(
+        self,
+        robot: Robot,
+        site: Site,
+        sensors: Sensors,
+        drives: Drives,
+        engine: Engine,
+        seed: int = 0,
+        settings: Settings | None = None,
+        segmenter: str = "labels",
+        fallback: bool = True,
+    ) -> None:
+        self.belief = Belief()
+        self.run: TaskRun | None = None
+        self.executive = Executive(site, self, Planner(engine, _Inline()), settings or Settings())
+        self._robot, self._sensors = robot, sensors
+        self._kinematics = CollisionScene(robot)
+        self._localiser = Localiser(site)
+        self._perceiver = Perceiver(site, make_segmenter(segmenter, site.domain))
+        self._estimator = Estimator(robot, site)
+        self._manipulation = Manipulation(
+            robot, site, drives, np.random.default_rng(seed), fallback
+        )
+        self._navigation = Navigation(robot, site, drives)
+        self._now = 0.0
+        self._scanned = -np.inf
+        self._tasks = 0
+
+    def begin(self, task: Task) -> TaskRun:
+        if self.run and not self.run.result:
+            raise RuntimeError(f"task {self.run.id} is still running")
+        self._tasks += 1
+        self.run = self.executive.start(str(self._tasks), task, max(self._now, 1e-3))
+        return self.run
+
+    def step(self, now: float) -> Progress | None:
+        """Sense, and advance the task and its tool. Gives the progress of a running task."""
+        self._now = now
+        body = self._feel()
+        changed = self._estimator.feel(body, self._manipulation.arm.squeezing)
+        run = self.run if self.run and not self.run.result else None
+        if looking := self._manipulation.senses.looking or (run is not None and run.looking):
+            for event in self.look(body):
+                if run:
+                    run.note(event)
+        if looking or changed or now >= self.belief.stamp + PERIOD:
+            self.belief = self._estimator.belief()
+        progress = run.step(now, self.belief) if run else None
+        for tools in (self._manipulation, self._navigation):
+            tools.step(now, self.belief, body)
+        return progress
+
+    def _feel(self) -> Body:
+        robot, odometry = self._robot, self._sensors.odometry()
+        joints, fingers = np.split(self._sensors.joints(), [len(robot.arm.joints)])
+        due = self._now >= self._scanned + 1 / robot.lidar.rate
+        if due and (self._navigation.busy or self._scanned < 0):
+            self._scanned, self._kinematics.base = self._now, odometry
+            self._localiser.update(
+                self._kinematics.pose(joints, robot.lidar.frame), self._sensors.scan()
+            )
+        base = self._kinematics.base = self._localiser.map_to_odom @ odometry
+        return Body(self._now, base, self._kinematics.pose(joints), joints, robot.gap(fingers[0]))
+
+    def look(self, body: Body) -> list[Event]:
+        events = []
+        for name, camera in self._robot.cameras.items():
+            images = self._sensors.capture(name)
+            view = View(
+                self._kinematics.pose(body.joints, camera.frame), images.intrinsics, images.depth
+            )
+            observation = self._perceiver.observe(Frame(self._now, name, view, images.labels))
+            events += self._estimator.see(observation)
+        return events
+
+    # The other nodes, as the executive calls them.
+
+    def start(self, call: ToolCall) -> Job:
+        return (
+            self._navigation if call.name in self._navigation.tools else self._manipulation
+        ).start(call)
+
+    def verify(self, checks: Sequence[Check]) -> Future[Verdict]:
+        return _Inline().submit(verify, self.belief, checks)
+
+    def missing(self) -> list[str]:
+        return []

@@ -1,0 +1,33 @@
+"""What the single-process agent needs of a robot: no more than drivers would give."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ensue.state.geometry import Array, Pose
+from ensue.tools.drivers import ArmDriver, BaseDriver
+
+
+@dataclass(frozen=True, eq=False)
+class Images:
+    intrinsics: tuple[float, ...]
+    depth: NDArray[np.float32]
+    labels: NDArray[np.uint16] | None = None
+
+
+class Sensors(Protocol):
+    def joints(self) -> Array:
+        """The positions of the arm's joints, then the fingers'."""
+
+    def odometry(self) -> Pose: ...
+
+    def scan(self) -> Array:
+        """The lidar's returns (N x 2), in its frame."""
+
+    def capture(self, camera: str) -> Images: ...
+
+
+class Drives(ArmDriver, BaseDriver, Protocol):
+    pass

@@ -1,0 +1,1 @@
+"""The files that describe a domain, a site and a robot."""

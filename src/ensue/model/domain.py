@@ -1,0 +1,127 @@
+"""A domain: the kinds of object, the causal variables and the skills, all read from data."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, PlainValidator, model_validator
+
+from ensue.model import files
+from ensue.model.files import Entry, Format, InputError, Name, require
+from ensue.model.formulas import read_value
+from ensue.model.kinds import Kind
+from ensue.model.skills import Rules, Skill, Sort
+from ensue.state.variables import Value
+
+OBSERVED = {
+    "at": 1,
+    "held": 0,
+    "located": 1,
+    "near": 1,
+    "open": 1,
+    "room": 1,
+    "searched": 1,
+    "stowed": 0,
+}
+"""The variables that the state estimator keeps, with the number of arguments of each."""
+FIXED = {"lidded": 1, "lid_of": 1, "size": 2, "takes": 2}
+"""What the planner works out from geometry. No skill changes these."""
+TOOLS = ("look", "pick", "place", "open", "close", "stow", "navigate", "wait")
+
+Literal = Annotated[Value, PlainValidator(lambda text: read_value(files.fold(str(text))))]
+
+
+class Remembered(Entry):
+    """A variable that no sensor shows. It follows from the history of verified actions."""
+
+    about: Sort
+    initially: Literal = False
+    """Its first value, unless the object or region has a property of the same name."""
+    verbs: tuple[str, ...] = ()
+    """Commands that ask for it to be true."""
+    adjectives: dict[str, Literal] = Field(default_factory=dict)
+    """Words that pick objects out by its value."""
+
+
+class DomainFile(Entry):
+    format: Format = "1"
+    extends: str | None = None
+    properties: dict[Name, tuple[str, ...]] = Field(default_factory=dict)
+    """What can be true of a kind or a region, each with the words for the things it is true of."""
+    kinds: dict[Name, Kind] = Field(default_factory=dict)
+    variables: dict[Name, Remembered] = Field(default_factory=dict)
+    skills: dict[Name, Skill] = Field(default_factory=dict)
+    stable: Rules = ()
+    """What holds between bundles of stages, and at the end of every task."""
+
+
+class Domain(DomainFile):
+    """A domain file merged with those that it extends."""
+
+    @model_validator(mode="after")
+    def _check_references(self) -> Self:
+        for name, kind in self.kinds.items():
+            for each in kind.properties:
+                require(f"kinds.{name}", "property", each, [*self.properties, *self.variables])
+        for name in (*self.variables, *self.properties):
+            if name in OBSERVED or name in FIXED:
+                raise ValueError(f"{name!r} is the name of a built-in variable")
+        arity = OBSERVED | FIXED | dict.fromkeys([*self.properties, *self.variables], 1)
+        for index, rule in enumerate(self.stable):
+            rule.check(f"stable[{index}]", (), arity)
+        for name, skill in self.skills.items():
+            self._check_skill(name, skill, arity)
+        return self
+
+    def _check_skill(self, name: str, skill: Skill, arity: dict[str, int]) -> None:
+        require(f"skills.{name}.tool", "tool", skill.tool or name, TOOLS)
+        for arg in skill.given.values():
+            require(f"skills.{name}.given", "argument", arg, skill.args)
+        changing = [*OBSERVED, *self.variables]
+        for part, rule in skill.rules():
+            entry = f"skills.{name}.{part}"
+            rule.check(entry, [*skill.args, *skill.given], arity)
+            effect = part.startswith("effects")
+            comparisons = ("=", "!=", ">=", "<=")
+            for formula in rule.when:
+                require(entry, "comparison", formula.operator, comparisons)
+            for formula in rule.then:
+                operators = ("=", "+=", "-=") if effect else comparisons
+                require(entry, "operator", formula.operator, operators)
+                if effect:
+                    require(entry, "variable to change", formula.variable.name, changing)
+
+    @cached_property
+    def on_demand(self) -> dict[str, str]:
+        """For each variable that an on-demand skill sets, that skill."""
+        return {
+            formula.variable.name: name
+            for name, skill in self.skills.items()
+            if skill.on_demand
+            for rule in skill.effects
+            for formula in rule.then
+        }
+
+    def is_a(self, kind: str, category: str) -> bool:
+        """Whether a kind is the given one, or has the given property."""
+        return kind == category or (kind in self.kinds and category in self.kinds[kind].properties)
+
+
+def load_domain(name: str | Path, beside: Path | None = None, depth: int = 0) -> Domain:
+    path = files.locate("domain", name, beside)
+    own = files.validate(DomainFile, files.read(path), path)
+    if depth > files.MAX_DEPTH:
+        raise InputError(f"{path}: extends: the domain extends itself")
+    base = load_domain(own.extends, path, depth + 1) if own.extends else Domain()
+    skills = {
+        name: base.skills[name].extended(skill) if name in base.skills else skill
+        for name, skill in own.skills.items()
+    }
+    merged = {
+        "properties": base.properties | own.properties,
+        "kinds": base.kinds | own.kinds,
+        "variables": base.variables | own.variables,
+        "skills": base.skills | skills,
+        "stable": base.stable + own.stable,
+    }
+    return files.validate(Domain, merged, path)

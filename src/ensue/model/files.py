@@ -1,0 +1,171 @@
+"""Reading YAML files into validated models, with messages that say what to correct."""
+
+import difflib
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+DATA = Path(__file__).parents[1] / "data"
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 32
+MAX_VALUES = 100_000
+
+
+class InputError(Exception):
+    """A file or an option is wrong. The message names it and the cause."""
+
+
+def fold(name: str) -> str:
+    """A name as it is compared: letter case, stray spaces and the choice of separator aside."""
+    return "_".join(name.replace("-", " ").casefold().split())
+
+
+def unknown(what: str, name: str, valid: Iterable[str]) -> str:
+    """Say that a name is not among the valid ones, and which is nearest."""
+    choices = {fold(choice): choice for choice in valid}
+    if close := difflib.get_close_matches(fold(name), choices, n=1):
+        return f"unknown {what} {name!r}; did you mean {choices[close[0]]!r}?"
+    return f"unknown {what} {name!r}; expected one of: {', '.join(choices.values()) or '(none)'}"
+
+
+def require(entry: str, what: str, name: str, valid: Iterable[str]) -> None:
+    """For validators: refuse a reference to something that is not declared."""
+    if name not in (choices := list(valid)):
+        raise ValueError(f"{entry}: {unknown(what, name, choices)}")
+
+
+Name = Annotated[str, AfterValidator(fold), Field(min_length=1, max_length=200)]
+Positive = Annotated[float, Field(gt=0)]
+Vector = tuple[float, float, float]
+Size = tuple[Positive, Positive, Positive]
+Format = Annotated[Literal["1"], BeforeValidator(str)]
+"""The version of a file's format."""
+
+
+class Entry(BaseModel):
+    """A mapping in a file. Unknown keys are refused, and a key left blank is as good as absent."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        for key in given:
+            if fold(key) not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+        return {fold(key): value for key, value in given.items() if value is not None}
+
+
+class _Loader(yaml.SafeLoader):
+    """Leaves scalars as text, for the models to read, so that an object can be called "no"."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [rule for rule in rules if rule[0].endswith((":null", ":merge"))]
+        for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            plain = isinstance(key.value, str) and key.tag.endswith((":str", ":merge"))
+            if not plain or fold(key.value) in seen:
+                problem = f"the key {key.value!r} is repeated" if plain else "a key must be a name"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(fold(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _check_extent(text: bytes) -> None:
+    """Refuse deep nesting and explosive aliases before anything is built from them."""
+    values = 0
+    anchored: dict[str | None, int] = {}
+    unclosed: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        values += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event.anchor, values))
+            anchored[event.anchor] = MAX_VALUES  # An alias inside its own anchor never ends.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = unclosed.pop()
+            anchored[anchor] = values - before
+        if len(unclosed) > MAX_DEPTH:
+            raise yaml.YAMLError(f"nested more than {MAX_DEPTH} levels deep")
+        if values > MAX_VALUES:
+            raise yaml.YAMLError(f"more than {MAX_VALUES} values, with aliases expanded")
+
+
+def read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            text = file.read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
+            raise InputError(f"{path}: larger than {MAX_BYTES} bytes")
+        _check_extent(text)
+        content = yaml.load(text, _Loader)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise InputError(f"{path}: {line}{error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        raise InputError(f"{path}: not UTF-8 text ({error.reason})") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: {error}") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: expected keys with values, such as 'format: 1'")
+    return {fold(key): value for key, value in content.items()}
+
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def validate(model: type[M], content: dict[str, Any], source: Path | str) -> M:
+    try:
+        return model.model_validate(content)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        entry = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in error["loc"])
+        cause = error["msg"].removeprefix("Value error, ")
+        if error["type"] != "value_error" and isinstance(error["input"], str):
+            cause += f", not {error['input']!r}"
+        parts = (str(source), entry.lstrip("."), cause)
+        raise InputError(": ".join(filter(None, parts))) from None
+
+
+def built_in(what: str) -> dict[str, Path]:
+    """The shipped files of one sort (``scene``, ``site``, ``domain`` or ``robot``), by name."""
+    return {path.stem: path for path in sorted((DATA / f"{what}s").glob("*.yaml"))}
+
+
+def locate(what: str, name: str | Path, beside: Path | None = None) -> Path:
+    """Find a built-in file by name, or else by its path, relative to the file that names it."""
+    shipped = built_in(what)
+    for stem, path in shipped.items():
+        if fold(stem) == fold(str(name)):
+            return path
+    path = (beside.parent if beside else Path()) / Path(name).expanduser()
+    if path.exists():
+        return path
+    cause = f"{path}: no such {what} file" if path.suffix else unknown(what, str(name), shipped)
+    raise InputError(f"{beside}: {cause}" if beside else cause)
+
+
+def setting_of(scene: Path, content: dict[str, Any]) -> tuple[Path, Path]:
+    """The site file and the robot file that a scene names."""
+    if not isinstance(layout := content.get("layout"), str):
+        raise InputError(f"{scene}: layout: give one of {', '.join(built_in('site'))}, or a file")
+    robot = str(content.get("robot") or "mobile_panda")
+    return locate("site", layout.strip(), scene), locate("robot", robot.strip(), scene)

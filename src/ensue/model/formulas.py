@@ -1,0 +1,64 @@
+"""The small language in which skills state their conditions and effects. It is never executed."""
+
+import re
+from dataclasses import dataclass
+
+from ensue.state.variables import Value
+
+_NAME = r"[^\W\d]\w*"
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_CALL = rf"{_NAME}(?:\s*\(\s*{_NAME}(?:\s*,\s*{_NAME})*\s*\))?"
+_FORMULA = re.compile(
+    rf"(?P<negated>not\s+)?(?P<variable>{_CALL})"
+    rf"(?:\s*(?P<operator>[!<>+-]?=)\s*(?P<value>{_NUMBER}|{_CALL})"
+    rf"(?:\s*(?:±|\+-)\s*(?P<tolerance>{_NUMBER}))?)?"
+)
+
+
+@dataclass(frozen=True)
+class Term:
+    """``name(arg, ...)``, or a bare name: an argument of the skill, a variable or a symbol."""
+
+    name: str
+    args: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Formula:
+    """``variable operator value``. A bare ``variable`` means ``= true``, ``not`` ``= false``."""
+
+    variable: Term
+    operator: str
+    value: Term | Value
+    tolerance: float = 0.0
+
+
+def _term(text: str) -> Term:
+    name, *args = re.findall(_NAME, text)
+    return Term(name, tuple(args))
+
+
+def read_value(text: str) -> Value:
+    if re.fullmatch(_NUMBER, text):
+        return float(text)
+    return {"true": True, "false": False}.get(text, text)
+
+
+def parse(text: object) -> Formula:
+    if isinstance(text, Formula):
+        return text
+    match = _FORMULA.fullmatch(text.strip().casefold()) if isinstance(text, str) else None
+    if not match or (match["negated"] and match["operator"]):
+        raise ValueError(
+            f"cannot read {text!r}; write it like 'open(region)', 'not open(region)' or "
+            "'at(thing) = region', in quotes if it has a comma and stands in brackets"
+        )
+    if not match["operator"]:
+        return Formula(_term(match["variable"]), "=", not match["negated"])
+    value = read_value(match["value"])
+    return Formula(
+        _term(match["variable"]),
+        match["operator"],
+        _term(value) if isinstance(value, str) else value,
+        float(match["tolerance"] or 0),
+    )

@@ -1,0 +1,45 @@
+"""Kinds of object: what they are called, what is true of them, and how a simulator builds them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ensue.model.files import Entry, Name, Positive, Size, Vector
+
+Rows = Annotated[tuple[Annotated[int, Field(ge=1, le=100)], ...], Field(min_length=1)]
+"""How many slots each row of a region has, nearest row first."""
+
+
+class Part(Entry):
+    """One solid of a simulated object, in a frame at the middle of the object's underside."""
+
+    shape: Literal["box", "cylinder", "sphere"] = "box"
+    size: Size
+    """Full extents along x, y and z, in metres."""
+    at: Vector | None = None
+    """Its centre; by default it stands on the origin."""
+    colour: Vector = (0.7, 0.7, 0.7)
+    solid: bool = True
+    """False for decoration, which collides with nothing."""
+
+    @property
+    def centre(self) -> Vector:
+        return self.at or (0.0, 0.0, self.size[2] / 2)
+
+
+class Tray(Entry):
+    """Marks a kind that is a region too: a rectangle with a rim, by which it is carried."""
+
+    wall: Positive
+    """The thickness of its base and rim, in metres."""
+    rows: Rows
+
+
+class Kind(Entry):
+    words: tuple[str, ...] = ()
+    """What people call it, besides its name."""
+    properties: tuple[Name, ...] = ()
+    tray: Tray | None = None
+    mass: Positive = 0.1
+    parts: tuple[Part, ...] = ()
+    """For simulators only: the agent measures shapes. A tray's one part is its outer box."""

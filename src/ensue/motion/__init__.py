@@ -1,0 +1,1 @@
+"""Kinematics, collision-free arm paths, grasps, base routes and localisation."""

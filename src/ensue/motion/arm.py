@@ -1,0 +1,193 @@
+"""The embedded arm planner: inverse kinematics, straight moves and free moves."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from roboplan import core, rrt, simple_ik
+from scipy.spatial.transform import Rotation
+
+from ensue.motion.collisions import GROUP, CollisionScene, resample
+from ensue.motion.timing import curve
+from ensue.state import geometry
+from ensue.state.geometry import Array, Pose
+
+Path = list[Array]
+"""Joint positions, through which the arm moves in a smooth curve."""
+
+MAX_TILT = math.radians(10)
+"""How far from upright a carried object may lean."""
+_LINE_STEP = 0.02
+_MAX_JUMP = 0.35
+"""A joint that turns further than this in one step of a line is passing a singularity."""
+_LIMIT_MARGIN = 0.02
+_ARCH_HEIGHTS = (0.0, 0.08, 0.16, 0.28)
+_SEARCHES = 4
+_BATCH = 24
+_RELAXED = 2.6
+"""A posture further than this from the ready one, in radians, is kept for last."""
+
+
+class ArmPlanner:
+    """Plans in a ``CollisionScene`` as it is arranged at the time. Poses are the TCP's."""
+
+    def __init__(self, scene: CollisionScene, rng: np.random.Generator) -> None:
+        self.scene = scene
+        self._rng = rng
+        self._names = list(scene.robot.arm.joints)
+        self._ready = np.array(scene.robot.arm.ready)
+        self._solver_for: tuple[core.Scene, simple_ik.SimpleIk] | None = None
+
+    def solve(self, target: Pose, seed: Array) -> Array | None:
+        """The posture near a seed that reaches a pose, whether or not it collides."""
+        if not self._solver_for or self._solver_for[0] is not self.scene.native:
+            options = simple_ik.SimpleIkOptions(
+                GROUP,
+                max_iters=60,
+                max_time=60.0,  # Iterations alone bound the work, so that results repeat.
+                max_restarts=0,
+                step_size=0.4,
+                max_linear_error_norm=2e-4,
+                check_collisions=False,
+            )
+            self._solver_for = self.scene.native, simple_ik.SimpleIk(self.scene.native, options)
+        local = geometry.invert(self.scene.base) @ target
+        goal = core.CartesianConfiguration("", self.scene.robot.arm.tcp, local)
+        found = core.JointConfiguration()
+        if not self._solver_for[1].solveIk(goal, self._configuration(seed), found):
+            return None
+        joints = np.array(found.positions)
+        room = np.minimum(joints - self.scene.lower, self.scene.upper - joints)
+        return joints if room.min() > _LIMIT_MARGIN else None
+
+    def _configuration(self, joints: Array) -> core.JointConfiguration:
+        return core.JointConfiguration(self._names, np.array(joints))
+
+    def facing(self, point: Array) -> Array:
+        """The ready posture, turned about the first joint towards a point."""
+        shoulder = self.scene.shoulder
+        x, y, _ = self.scene.pose(self._ready)[:3, 3] - shoulder
+        turn = math.atan2(point[1] - shoulder[1], point[0] - shoulder[0]) - math.atan2(y, x)
+        joints = self._ready.copy()
+        joints[0] += geometry.wrap(turn)
+        return joints
+
+    def postures(
+        self, targets: Iterable[tuple[float, Pose]], seed: Array | None = None
+    ) -> Iterator[tuple[Pose, Array]]:
+        """Free postures for poses, ranked by each pose's own cost plus the arm's contortion.
+
+        Poses are solved a batch at a time, so the cheapest should come first. Each posture is
+        checked just before it is given out, in the scene as it is arranged then.
+        """
+        remaining, later = iter(targets), []
+        while batch := list(itertools.islice(remaining, _BATCH)):
+            ranked = []
+            for cost, target in batch:
+                relaxed = self.facing(target[:3, 3]) if seed is None else seed
+                joints = self.solve(target, self._twisted(relaxed, target))
+                if joints is None:
+                    continue
+                bend = np.abs(joints - relaxed)
+                contortion = float(np.linalg.norm(bend[:-1]) + 0.25 * bend[-1])
+                (ranked if contortion < _RELAXED else later).append(
+                    (cost + contortion, target, joints)
+                )
+            yield from self._free(ranked)
+        yield from self._free(later)
+
+    def _free(self, ranked: list[tuple[float, Pose, Array]]) -> Iterator[tuple[Pose, Array]]:
+        for _, target, joints in sorted(ranked, key=lambda each: each[0]):
+            if self.scene.is_free(joints):
+                yield target, joints
+
+    def _twisted(self, joints: Array, target: Pose) -> Array:
+        """A posture with its last joint turned as a pose asks, as far as it can."""
+        twisted = joints.copy()
+        twisted[-1] += geometry.yaw_of(geometry.invert(self.scene.pose(joints)) @ target)
+        middle = (self.scene.lower[-1] + self.scene.upper[-1]) / 2
+        twisted[-1] = middle + geometry.wrap(twisted[-1] - middle)
+        return np.clip(twisted, self.scene.lower + 0.2, self.scene.upper - 0.2)
+
+    def trace(self, start: Array, poses: Sequence[Pose]) -> Path | None:
+        """Move the TCP in straight lines through poses. Collisions are not checked."""
+        path = [start]
+        for a, b in itertools.pairwise([self.scene.pose(start), *poses]):
+            distance, angle = geometry.separation(a, b)
+            count = math.ceil(max(distance / _LINE_STEP, angle / 0.1, 1e-9))
+            for share in np.linspace(0, 1, count + 1)[1:]:
+                joints = self.solve(core.interpolatePose(a, b, share), path[-1])
+                if joints is None or np.abs(joints - path[-1]).max() > _MAX_JUMP:
+                    return None
+                path.append(joints)
+        return path
+
+    def line(self, start: Array, poses: Sequence[Pose]) -> Path | None:
+        path = self.trace(start, poses)
+        return path if path and self.scene.is_clear(curve(path)) else None
+
+    def escape(self, start: Array) -> Path | None:
+        """A short move that leaves a contact, such as one in which a cancelled tool stopped."""
+        here = self.scene.pose(start)
+        for distance in (0.02, 0.05, 0.09):
+            for away in (here @ geometry.pose(z=-distance), geometry.pose(z=distance) @ here):
+                path = self.trace(start, [away])
+                if path and self.scene.is_free(path[-1]):
+                    return path
+        return None
+
+    def connect(self, start: Array, goal: Array, upright: bool) -> Path | None:
+        """A free path between two postures. With ``upright``, the load keeps its attitude."""
+        up = self.scene.pose(start)[2, :3] if upright else None
+        for path in self._candidates(start, goal, up):
+            followed = path and curve(path)
+            if followed and self._stays_upright(followed, up) and self.scene.is_clear(followed):
+                return path
+        return None
+
+    def _candidates(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
+        yield [start, goal]
+        for height in _ARCH_HEIGHTS:
+            yield self._reshape([start, goal], up, height)
+        for _ in range(_SEARCHES):
+            if path := self._search(start, goal):
+                yield resample(path, 0.3)
+                if up is not None:
+                    yield from (self._reshape(path, up, height) for height in _ARCH_HEIGHTS[:2])
+
+    def _stays_upright(self, path: Path, up: Array | None) -> bool:
+        if up is None:
+            return True
+        lowest = min(self.scene.pose(joints)[2, :3] @ up for joints in resample(path, 0.1))
+        return bool(lowest >= math.cos(MAX_TILT))
+
+    def _reshape(self, path: Path, up: Array | None, height: float) -> Path | None:
+        """Arch a path upwards, and level the direction ``up`` (TCP frame) all along it."""
+        dense = resample(path, 0.2)
+        shaped = [dense[0]]
+        for index, guide in enumerate(dense[1:-1], start=1):
+            target = self.scene.pose(guide)
+            target[2, 3] += height * math.sin(math.pi * index / (len(dense) - 1))
+            if up is not None:
+                level, _ = Rotation.align_vectors([0, 0, 1], target[:3, :3] @ up)
+                target[:3, :3] = level.as_matrix() @ target[:3, :3]
+            joints = self.solve(target, guide)
+            if joints is None:
+                return None
+            shaped.append(joints)
+        return [*shaped, dense[-1]]
+
+    def _search(self, start: Array, goal: Array) -> Path | None:
+        seed = int(self._rng.integers(2**31))
+        options = rrt.RRTOptions(
+            GROUP, 2000, 1.0, collision_check_step_size=0.015, rrt_connect=True
+        )
+        search = rrt.RRT(self.scene.native, options)
+        search.setRngSeed(seed)
+        try:
+            found = search.plan(self._configuration(start), self._configuration(goal))
+        except RuntimeError:
+            return None
+        shorten = core.PathShortcuttingOptions(GROUP, 0.015, seed=seed)
+        return list(core.PathShortcutter(self.scene.native, shorten).shortcut(found).positions)

@@ -1,0 +1,1 @@
+"""From camera frames to observations, and from observations to the belief."""

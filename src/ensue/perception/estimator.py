@@ -1,0 +1,154 @@
+"""The core of the state estimator: fuses observations and the robot's posture into the belief."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from ensue.model.regions import AJAR, SHUT, Region
+from ensue.model.robot import Robot
+from ensue.model.site import Site
+from ensue.motion.collisions import CollisionScene
+from ensue.perception.coverage import Coverage
+from ensue.perception.tracker import MOVED, Tracker
+from ensue.state import geometry
+from ensue.state.belief import Belief, Body, Lid, Observation, Track
+from ensue.state.events import Event, Kind
+from ensue.state.variables import GRIPPER, NOTHING, Variable
+
+PERIOD = 0.2
+"""Seconds between beliefs, when nothing is seen and nothing is grasped or let go."""
+_AT_STATION = (0.06, 0.1)
+"""The distance and the angle within which the base stands at a station."""
+_AT_STOW = 0.05
+_EMPTY_GAP = 0.002
+_SHARP_ENOUGH = 0.005
+"""The largest pixel, in metres, from which a grasp is planned."""
+
+
+class Estimator:
+    def __init__(self, robot: Robot, site: Site) -> None:
+        self._site = site
+        self._stow_point = CollisionScene(robot).pose(np.array(robot.arm.stow))[:3, 3]
+        self._tracker = Tracker(site)
+        self._coverage = {name: Coverage(region) for name, region in site.regions.items()}
+        self._lids: dict[str, Lid] = {}
+        self._looked = dict.fromkeys(robot.cameras, 0.0)
+        self._bodies: deque[Body] = deque(maxlen=100)
+        self._gripping = False
+        self._hand_changed = -math.inf
+
+    def feel(self, body: Body, squeezing: bool) -> bool:
+        """Take the posture in, and whether the fingers press. True if what is held changed."""
+        self._bodies.append(body)
+        gripping = squeezing and body.gap > _EMPTY_GAP
+        changed, self._gripping = gripping != self._gripping, gripping
+        if not changed:
+            return False
+        self._hand_changed = body.stamp
+        if gripping and not self._at_handle(body):
+            self._tracker.grasp(body.tcp, body.stamp)
+        elif self._tracker.held:
+            self._tracker.carry(body.tcp)
+            self._tracker.release(body.stamp)
+        return True
+
+    def _at_handle(self, body: Body) -> bool:
+        for name, container in self._site.containers.items():
+            x, y, z = geometry.apply(
+                geometry.invert(self._site.regions[name].hinge()), body.tcp[:3, 3]
+            )
+            on_arc = abs(math.hypot(x, z) + container.handle.pose[0, 3]) < 0.02
+            if on_arc and abs(y) < container.handle.size[1] / 2 and z > -0.015:
+                return True
+        return False
+
+    def see(self, observation: Observation) -> list[Event]:
+        now = observation.stamp
+        if not self._bodies or now < self._hand_changed:
+            return []
+        settled = min(self._looked.values()) > 0
+        before = dict(self._tracker.tracks)
+        body = min(self._bodies, key=lambda each: abs(each.stamp - now))
+        self._tracker.update(observation, body.tcp[:3, 3])
+        self._lids |= {lid.container: lid for lid in observation.lids}
+        tracks = self._tracker.tracks.values()
+        for name, coverage in self._coverage.items():
+            if self._is_open(name).value:
+                shown = (each for each in tracks if each.region == name and each.last_seen == now)
+                coverage.update(observation.view, now, shown)
+        self._looked[observation.camera] = now
+        news = (_news(before.get(track.id), track, now) for track in tracks)
+        return list(filter(None, news)) if settled else []
+
+    def belief(self) -> Belief:
+        if not self._bodies:
+            return Belief()
+        body = self._bodies[-1]
+        self._tracker.carry(body.tcp)
+        objects = tuple(self._tracker.tracks.values())
+        looked = min(self._looked.values())
+        variables = tuple(self._variables(body))
+        return Belief(body.stamp, looked, objects, tuple(self._lids.values()), variables)
+
+    def _variables(self, body: Body) -> Iterator[Variable]:
+        tracks, held = self._tracker.tracks, self._tracker.held
+        yield Variable("held", (), held.id if held else NOTHING, body.stamp)
+        tcp = (geometry.invert(body.base) @ body.tcp)[:3, 3]
+        yield Variable("stowed", (), math.dist(tcp, self._stow_point) < _AT_STOW, body.stamp)
+        for track in tracks.values():
+            yield _at(track, body.stamp)
+            sharp = track.whole and track.resolution <= _SHARP_ENOUGH and not track.lost
+            yield Variable("located", (track.id,), sharp or None, track.last_seen)
+        stands_at = {
+            name: all(np.less(geometry.separation(body.base, station), _AT_STATION))
+            for name, station in self._site.station_poses.items()
+        }
+        for name, region in self._site.regions_with(tracks.values()).items():
+            station = self._site.station_for(name, tracks)
+            yield Variable("near", (name,), stands_at.get(station or "", False), body.stamp)
+            yield self._is_open(name)
+            searched = self._searched(name, region)
+            yield Variable("searched", (name,), searched is not None, searched or 0.0)
+            inside = [each for each in tracks.values() if each.region == name and not each.lost]
+            taken = sum(len(region.covered(each.shape.polygon)) for each in inside)
+            yield Variable(
+                "room", (name,), float(len(region.slots) - taken), searched or 0.0, "slots"
+            )
+
+    def _is_open(self, name: str) -> Variable:
+        """True for a region with no lid. A lid between shut and wide open is neither."""
+        if name not in self._site.containers:
+            return Variable("open", (name,), True, self._bodies[-1].stamp)
+        lid = self._lids.get(name)
+        if lid is None or SHUT < lid.angle < AJAR:
+            return Variable("open", (name,), None, lid.observed if lid else 0.0)
+        return Variable("open", (name,), lid.angle >= AJAR, lid.observed)
+
+    def _searched(self, name: str, region: Region) -> float | None:
+        if name not in self._coverage:
+            return self._tracker.tracks[name].last_seen
+        if region.lid_of and (lid := self._lids.get(region.lid_of)) and lid.angle > SHUT:
+            return lid.observed
+        return self._coverage[name].searched
+
+
+def _at(track: Track, now: float) -> Variable:
+    observed = now if track.region == GRIPPER else track.last_seen
+    return Variable("at", (track.id,), None if track.lost else track.region, observed)
+
+
+def _news(old: Track | None, new: Track, now: float) -> Event | None:
+    if old is None:
+        kind, message = Kind.DISCOVERY, f"found {new.id} in {new.region}"
+    elif new.lost != old.lost:
+        kind = Kind.CHANGE
+        message = f"{new.id} is {'gone from' if new.lost else 'in sight again in'} {new.region}"
+    elif new.region != old.region or (
+        old.whole and new.whole and math.dist(old.shape.centre, new.shape.centre) > MOVED
+    ):
+        kind, message = Kind.CHANGE, f"{new.id} has moved, and is now in {new.region}"
+    else:
+        return None
+    return Event(now, kind, "state_estimator", message, evidence=(_at(new, now),))

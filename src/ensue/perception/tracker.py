@@ -1,0 +1,180 @@
+"""Keeps objects' identities over time: in view, out of view and in the gripper."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from scipy.optimize import linear_sum_assignment
+
+from ensue.model.regions import supporting
+from ensue.model.site import Site
+from ensue.state import geometry
+from ensue.state.belief import Detection, Observation, Track
+from ensue.state.geometry import Array, Pose, Prism, View
+from ensue.state.variables import ELSEWHERE, GRIPPER
+
+SIGHT = 3.0
+"""Further away than this, in metres, a small object may go unseen."""
+MOVED = 0.02
+"""A smaller shift than this is a better measurement, not a change."""
+_OVERLAP = 0.012
+_HIDDEN_BASE = 0.09
+"""This much of an object's lower part may be out of sight, as behind a container's wall."""
+_WITHIN_HAND = 0.25
+_SHARPEST = 0.0025
+"""All measurements with finer pixels than this are equally good."""
+
+
+class Tracker:
+    def __init__(self, site: Site) -> None:
+        self.tracks: dict[str, Track] = {}
+        self._site = site
+        self._counts: Counter[str] = Counter()
+        self._carried: dict[str, Prism] = {}
+        """The shapes of the held object and of what stands on it, when it was grasped."""
+        self._grasped_at = np.eye(4)
+
+    @property
+    def held(self) -> Track | None:
+        return next((track for track in self.tracks.values() if track.region == GRIPPER), None)
+
+    def grasp(self, tcp: Pose, now: float) -> None:
+        """The fingers have closed on something: the nearest object, or else one never seen."""
+        x, y, z = tcp[:3, 3]
+        point = shapely.Point(x, y)
+        near = [
+            track
+            for track in self.tracks.values()
+            if track.shape.polygon.dwithin(point, 0.05)
+            and track.shape.bottom - 0.01 < z < track.shape.top + 0.02
+        ]
+        if near:
+            track = min(near, key=lambda each: (each.lost, self._distance_to_grip(each, point)))
+        else:
+            lump = Prism(geometry.rectangle(geometry.pose(x, y), 0.07, 0.07), z - 0.07, z + 0.02)
+            track = self._create(Detection("unknown", lump, False, math.inf), now)
+        self.tracks[track.id] = replace(track, region=GRIPPER, lost=False)
+        riders = [each for each in self.tracks.values() if each.region == track.id]
+        self._carried = {each.id: each.shape for each in (track, *riders)}
+        self._grasped_at = tcp
+
+    def _distance_to_grip(self, track: Track, point: shapely.Point) -> float:
+        kind = self._site.domain.kinds.get(track.kind)
+        outline = track.shape.polygon
+        return point.distance(outline.exterior if kind and kind.tray else outline.centroid)
+
+    def carry(self, tcp: Pose) -> None:
+        motion = tcp @ geometry.invert(self._grasped_at)
+        for name, shape in self._carried.items():
+            self.tracks[name] = replace(self.tracks[name], shape=shape.moved(motion))
+
+    def release(self, now: float) -> None:
+        """The fingers hold nothing any more. What was not resting on something has fallen."""
+        held = self.held
+        assert held
+        region, shape = self._settle(held.shape, held.id, above=0.015)
+        fell = region == ELSEWHERE
+        for name in self._carried:
+            track = self.tracks[name]
+            self.tracks[name] = replace(track, whole=False, lost=fell, last_seen=now - 1e-3)
+        self.tracks[held.id] = replace(self.tracks[held.id], region=region, shape=shape)
+        self._carried = {}
+
+    def update(self, observation: Observation, tcp: Array) -> None:
+        """Take one frame in, given where the TCP was when it was taken."""
+        now = observation.stamp
+        resting = [each for each in self.tracks.values() if each.id not in self._carried]
+        # Trays go first, so that what stands on them finds them in place.
+        detections = sorted(observation.detections, key=lambda each: -each.shape.polygon.area)
+        costs = np.array([[_mismatch(seen, track) for track in resting] for seen in detections])
+        matches = {
+            int(row): resting[column]
+            for row, column in zip(
+                *linear_sum_assignment(costs.reshape(len(detections), len(resting))), strict=True
+            )
+            if costs[row, column] < 1
+        }
+        for track in resting:
+            if track not in matches.values() and _in_plain_view(track.shape, observation.view):
+                self.tracks[track.id] = replace(track, lost=True)
+        in_hand = {self.tracks[name].kind for name in self._carried}
+        for index, seen in enumerate(detections):
+            if index in matches:
+                self._refresh(matches[index], seen, now)
+            elif seen.kind not in in_hand or math.dist(seen.shape.centre, tcp) > _WITHIN_HAND:
+                self._create(seen, now)
+        self._reidentify()
+
+    def _settle(self, shape: Prism, name: str, above: float) -> tuple[str, Prism]:
+        """The region under a shape, and the shape standing on its floor."""
+        regions = self._site.regions_with(each for each in self.tracks.values() if each.id != name)
+        region = supporting(shape, regions.items(), above)
+        if region is None:
+            return ELSEWHERE, shape
+        return region, replace(shape, bottom=regions[region].centre[2])
+
+    def _measured(self, name: str, seen: Detection, first_seen: float, now: float) -> Track:
+        region, shape = self._settle(seen.shape, name, _HIDDEN_BASE)
+        track = Track(
+            name, seen.kind, shape, seen.whole, seen.resolution, region, False, first_seen, now
+        )
+        self.tracks[name] = track
+        return track
+
+    def _create(self, seen: Detection, now: float) -> Track:
+        self._counts[seen.kind] += 1
+        return self._measured(f"{seen.kind}#{self._counts[seen.kind]}", seen, now, now)
+
+    def _refresh(self, track: Track, seen: Detection, now: float) -> None:
+        """Keep the better of the old measurement and the new, unless the object has moved."""
+        slack = 0.004 + 2 * max(seen.resolution, track.resolution)
+        strays = not track.shape.polygon.buffer(slack).contains(seen.shape.polygon)
+        sharp = seen.resolution <= 1.3 * max(track.resolution, _SHARPEST)
+        if strays or track.lost or (seen.whole and (sharp or not track.whole)):
+            self._measured(track.id, seen, track.first_seen, now)
+        else:
+            self.tracks[track.id] = replace(track, last_seen=max(now, track.last_seen))
+
+    def _reidentify(self) -> None:
+        """An object of the same kind that first appeared after one went missing is that one."""
+        for old in [track for track in self.tracks.values() if track.lost]:
+            later = [
+                track
+                for track in self.tracks.values()
+                if track.kind == old.kind
+                and track.first_seen > old.last_seen
+                and not track.lost
+                and track.id not in self._carried
+            ]
+            if not later:
+                continue
+            new = min(later, key=lambda track: math.dist(track.shape.centre, old.shape.centre))
+            del self.tracks[new.id]
+            self.tracks[old.id] = replace(new, id=old.id, first_seen=old.first_seen)
+            if new.id == f"{new.kind}#{self._counts[new.kind]}" and new.first_seen == new.last_seen:
+                self._counts[new.kind] -= 1
+            for rider in [track for track in self.tracks.values() if track.region == new.id]:
+                self.tracks[rider.id] = replace(rider, region=old.id)
+
+
+def _mismatch(seen: Detection, track: Track) -> float:
+    """The distance between two that may be the same object in the same place, else 1000."""
+    a, b = seen.shape, track.shape
+    distance = math.dist(a.centre[:2], b.centre[:2])
+    if seen.kind != track.kind or distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
+        return 1e3
+    pairs: Sequence[tuple[Prism, Prism]] = ((a, b), (b, a))
+    overlaps = any(p.polygon.dwithin(shapely.Point(q.centre[:2]), _OVERLAP) for p, q in pairs)
+    return distance if overlaps else 1e3
+
+
+def _in_plain_view(shape: Prism, view: View) -> bool:
+    """Whether the camera would surely have seen an object of this shape."""
+    x, y, _ = shape.box.size
+    corners = geometry.rectangle(shape.box.pose, x / 2, y / 2)
+    top = np.column_stack([corners, np.full(4, shape.top)])
+    near = math.dist(shape.centre, view.pose[:3, 3]) < SIGHT
+    return near and bool((view.beyond(top) > -0.01).all())

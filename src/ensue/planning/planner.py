@@ -1,0 +1,133 @@
+"""Plans for a goal, or for as much of it as can be reached."""
+
+import time
+from collections.abc import Collection, Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+
+from ensue.planning.engine import Engine
+from ensue.planning.graph import Flaw, TaskGraph, analyse
+from ensue.planning.operators import Operator, State, binding, holds
+from ensue.planning.polish import with_less_driving, without_waste
+from ensue.planning.relevance import moves, relevant
+from ensue.planning.situation import Situation
+from ensue.state.calls import ToolCall
+from ensue.state.variables import Condition, show
+
+_MAX_STATES = 50_000
+_QUICK_STATES = 3_000
+"""For side questions, where giving up only costs a little plan quality."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    stages: tuple[ToolCall, ...]
+    unreachable: dict[Condition, str]
+    """The goal conditions that it leaves unmet, each with the reason."""
+    seconds: float
+    """The wall time that planning took."""
+
+
+class Planner:
+    def __init__(self, engine: Engine, executor: Executor) -> None:
+        self._engine, self._executor = engine, executor
+
+    def plan(
+        self,
+        situation: Situation,
+        goal: Sequence[Condition],
+        start: State | None = None,
+        banned: Collection[ToolCall] = (),
+    ) -> Future[Plan]:
+        """Plan from the situation's state, or from a state that is expected to follow it."""
+        state = situation.state if start is None else start
+        return self._executor.submit(self._plan, situation, list(goal), state, frozenset(banned))
+
+    def _plan(
+        self, situation: Situation, goal: list[Condition], state: State, banned: frozenset[ToolCall]
+    ) -> Plan:
+        began = time.perf_counter()
+        operators = relevant(situation, state, goal, banned)
+        stages = self._engine.solve(operators, state, goal, _MAX_STATES)
+        dropped: list[Condition] = []
+        if stages is None:
+            stages, dropped = self._partial(operators, state, goal)
+            goal = [condition for condition in goal if condition not in dropped]
+        graph = self._tidy(situation, stages, goal, state)
+        graph = self._spare_bystanders(situation, operators, graph, goal, state)
+        graph = with_less_driving(situation, graph, goal, state)
+        reasons = {each: _reason(each, situation, graph.final, banned) for each in dropped}
+        return Plan(graph.stages, reasons, time.perf_counter() - began)
+
+    @staticmethod
+    def _tidy(
+        situation: Situation, stages: list[ToolCall], goal: list[Condition], state: State
+    ) -> TaskGraph:
+        graph = analyse(situation, stages, goal, state)
+        if isinstance(graph, Flaw):
+            raise RuntimeError(f"the engine's plan fails L1: {graph}")
+        return without_waste(situation, graph, goal, state)
+
+    def _partial(
+        self, operators: list[Operator], state: State, goal: list[Condition]
+    ) -> tuple[list[ToolCall], list[Condition]]:
+        """Take the conditions on one by one, those that hold first, and keep what can be planned."""
+        stages: list[ToolCall] = []
+        kept, dropped = [], []
+        for condition in sorted(goal, key=lambda each: (bool(each.args), not holds(each, state))):
+            found = self._engine.solve(operators, state, [*kept, condition], _QUICK_STATES)
+            if found is None:
+                dropped.append(condition)
+            else:
+                stages = found
+                kept.append(condition)
+        return stages, dropped
+
+    def _spare_bystanders(
+        self,
+        situation: Situation,
+        operators: list[Operator],
+        graph: TaskGraph,
+        goal: list[Condition],
+        state: State,
+    ) -> TaskGraph:
+        """Leave alone each object that need not move, if there is a plan that does."""
+        unsettled = {each.args[0] for each in goal if each.args and not holds(each, state)}
+        for thing in dict.fromkeys(call.args[0] for call in graph.stages if call.args):
+            touched = any(call.args[:1] == (thing,) for call in graph.stages)
+            if touched and thing in situation.belief.tracks and thing not in unsettled:
+                others = [each for each in operators if each.call.args[:1] != (thing,)]
+                stages = self._engine.solve(others, state, goal, _QUICK_STATES)
+                if stages is not None:
+                    operators, graph = others, self._tidy(situation, stages, goal, state)
+        return graph
+
+
+def _reason(
+    condition: Condition, situation: Situation, final: State, banned: frozenset[ToolCall]
+) -> str:
+    """What stands in the way of a condition once the rest of the plan is done."""
+    achievers = [
+        operator
+        for name in situation.domain.skills
+        for operator in situation.operators(name)
+        if any(
+            effect.key == condition.key and condition.test(effect.value)
+            for effect in operator.effects
+        )
+    ]
+    if not achievers:
+        return "no skill brings that about here"
+    subject = condition.args[:1]
+    failed = sorted(
+        str(call)
+        for call in banned
+        if call.args[:1] == subject or call in [a.call for a in achievers]
+    )
+    if failed:
+        return f"{failed[0]} failed too often"
+    for need in binding(achievers[0].needs, final):
+        passing = need.name == "held" and moves(achievers[0], situation)
+        if need.name not in situation.unplanned and not passing and not holds(need, final):
+            return f"{achievers[0].call} needs {need}, and it is {show(final.get(need.key))}"
+    return "no order of the skills brings that about"

@@ -1,0 +1,1 @@
+"""The ROS 2 side: nodes that convert messages and call the core."""

@@ -1,0 +1,123 @@
+"""ROS actions as the core's jobs, on both the calling and the serving side."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from action_msgs.msg import GoalStatus
+from rclpy.action import ActionClient, ActionServer, CancelResponse, GoalResponse
+from rclpy.action.server import ServerGoalHandle
+from rclpy.node import Node
+from rclpy.task import Future
+
+from ensue.state.calls import Fault, Outcome
+
+_ANSWER_TIME = 5.0
+"""Seconds on the steady clock for a server to accept a goal, or to end a cancelled one."""
+
+
+class ActionJob:
+    """A goal sent to a server. A cancel that comes before the goal is accepted is not lost."""
+
+    def __init__(
+        self,
+        client: ActionClient,
+        name: str,
+        goal: Any,
+        read: Callable[[Any, bool], Outcome],
+        on_feedback: Callable[[Any], None] | None = None,
+    ) -> None:
+        """``read`` turns the result, and whether the goal succeeded, into an outcome."""
+        self._client, self._name, self._read = client, name, read
+        self._handle: Any = None
+        self._outcome: Outcome | None = None
+        self._cancelled = False
+        self._due: float | None = time.monotonic() + _ANSWER_TIME
+        self.result: Any = None
+        if client.server_is_ready():
+            feedback = on_feedback and (lambda message: on_feedback(message.feedback))
+            client.send_goal_async(goal, feedback).add_done_callback(self._answered)
+        else:
+            self._outcome = Outcome(Fault.UNAVAILABLE, f"{name} is not up")
+
+    def _answered(self, future: Future) -> None:
+        if not future.result().accepted:
+            self._outcome = Outcome(Fault.CONTROLLER, f"{self._name} rejected the goal")
+            return
+        self._handle = future.result()
+        self._handle.get_result_async().add_done_callback(self._ended)
+        if self._cancelled:
+            self._handle.cancel_goal_async()
+        else:
+            self._due = None
+
+    def _ended(self, future: Future) -> None:
+        status, self.result = future.result().status, future.result().result
+        outcome = self._read(self.result, status == GoalStatus.STATUS_SUCCEEDED)
+        if status == GoalStatus.STATUS_CANCELED:
+            outcome = Outcome(Fault.CANCELLED, "cancelled")
+        self._outcome = self._outcome or outcome
+
+    def poll(self) -> Outcome | None:
+        overdue = self._due is not None and time.monotonic() > self._due
+        if not self._outcome and (overdue or not self._client.server_is_ready()):
+            self.cancel()
+            self._outcome = Outcome(Fault.UNAVAILABLE, f"{self._name} does not answer")
+        return self._outcome
+
+    def cancel(self) -> None:
+        if self._outcome or self._cancelled:
+            return
+        self._cancelled, self._due = True, time.monotonic() + _ANSWER_TIME
+        if self._handle:
+            self._handle.cancel_goal_async()
+
+
+class OneGoalServer:
+    """Serves one goal at a time, and rejects others meanwhile. Its owner polls and finishes it."""
+
+    def __init__(self, node: Node, action: Any, name: str, begin: Callable[[Any], None]) -> None:
+        self.handle: ServerGoalHandle | None = None
+        self.open = True
+        """Set to False to reject all further goals."""
+        self._begin = begin
+        self._taken = False
+        self._server = ActionServer(
+            node,
+            action,
+            name,
+            self._execute,
+            goal_callback=self._consider,
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+            result_timeout=60,
+        )
+
+    @property
+    def idle(self) -> bool:
+        return not self._taken
+
+    def _consider(self, _: Any) -> GoalResponse:
+        if self._taken or not self.open:
+            return GoalResponse.REJECT
+        self._taken = True
+        return GoalResponse.ACCEPT
+
+    async def _execute(self, handle: ServerGoalHandle) -> Any:
+        self.handle, self._result = handle, Future()
+        try:
+            self._begin(handle.request)
+            return await self._result
+        finally:
+            self.handle, self._taken = None, False
+
+    def finish(self, result: Any, succeeded: bool) -> None:
+        handle, self.handle = self.handle, None
+        assert handle
+        if succeeded:
+            handle.succeed()
+        elif handle.is_cancel_requested:
+            handle.canceled()
+        else:
+            handle.abort()
+        self._result.set_result(result)
+        self._server._node.executor.wake()

@@ -1,0 +1,77 @@
+"""A blocking client of ``RunTask``, for programs that are not nodes themselves."""
+
+import time
+from collections.abc import Callable
+
+import rclpy
+from ensue_ros import msg
+from ensue_ros.action import RunTask
+from rclpy.action import ActionClient
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from ensue.ros.actions import ActionJob
+from ensue.ros.convert import decode, encode, seconds
+from ensue.ros.node import LATCHED
+from ensue.state.calls import Outcome
+from ensue.state.task import ErrorCode, Progress, Result, Task
+
+
+class TaskClient:
+    """Has a ROS context of its own. Nothing happens between calls to ``spin``."""
+
+    def __init__(self, domain: int | None = None) -> None:
+        self._context = rclpy.Context()
+        rclpy.init(
+            context=self._context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO
+        )
+        self.node = rclpy.create_node("ensue_client", context=self._context)
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+        self._client = ActionClient(self.node, RunTask, "run_task")
+        self._looked = False
+        self._state = self.node.create_subscription(msg.Belief, "state", self._note, LATCHED)
+
+    def _note(self, state: msg.Belief) -> None:
+        if seconds(state.looked) > 0:
+            self._looked = True
+            self.node.destroy_subscription(self._state)
+
+    @property
+    def ready(self) -> bool:
+        """Whether the planner is up and the robot has seen its surroundings."""
+        return self._looked and self._client.server_is_ready()
+
+    def nodes(self) -> list[str]:
+        return self.node.get_node_names()
+
+    def spin(self, duration: float) -> None:
+        end = time.monotonic() + duration
+        while (left := end - time.monotonic()) > 0:
+            self._executor.spin_once(left)
+
+    def send(
+        self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None
+    ) -> ActionJob:
+        goal = encode(task, RunTask.Goal)
+        return ActionJob(
+            self._client,
+            "planner",
+            goal,
+            lambda *_: Outcome(),
+            lambda f: on_progress(decode(f, Progress)),
+        )
+
+    @staticmethod
+    def result(job: ActionJob) -> Result | None:
+        """The task's result once it has ended, or one that says why there will be none."""
+        if (outcome := job.poll()) is None:
+            return None
+        if job.result is None:
+            return Result("", False, ErrorCode.NOT_READY, outcome.message)
+        return decode(job.result, Result)
+
+    def close(self) -> None:
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.shutdown()

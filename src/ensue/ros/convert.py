@@ -1,0 +1,154 @@
+"""Converts between the core's dataclasses and messages, whose fields have the same names."""
+
+import dataclasses
+import enum
+import functools
+import typing
+from typing import Any, TypeVar
+
+import numpy as np
+from builtin_interfaces.msg import Duration, Time
+from ensue_ros import msg
+from geometry_msgs import msg as shapes
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+from sensor_msgs.msg import Image
+
+from ensue.state import geometry
+from ensue.state.geometry import Pose
+from ensue.state.variables import Value
+
+T = TypeVar("T")
+_PIXELS = {"32FC1": ("f4", 1), "16UC1": ("u2", 1), "mono16": ("u2", 1), "rgb8": ("u1", 3)}
+
+
+def seconds(time: Time | Duration) -> float:
+    return round(time.sec + time.nanosec * 1e-9, 6)
+
+
+def to_time(value: float, kind: type[T] = Time) -> T:
+    sec, microseconds = divmod(round(value * 1e6), 10**6)
+    return kind(sec=sec, nanosec=1000 * microseconds)  # type: ignore[call-arg]
+
+
+def to_matrix(position: Any, rotation: shapes.Quaternion) -> Pose:
+    turn = Rotation.from_quat([rotation.x, rotation.y, rotation.z, rotation.w])
+    return geometry.rigid(turn.as_matrix(), [position.x, position.y, position.z])
+
+
+def fill_pose(pose: Pose, position: Any, rotation: shapes.Quaternion) -> None:
+    position.x, position.y, position.z = pose[:3, 3].tolist()
+    turn = Rotation.from_matrix(pose[:3, :3], assume_valid=True).as_quat()
+    rotation.x, rotation.y, rotation.z, rotation.w = turn.tolist()
+
+
+def to_transform(pose: Pose, parent: str, child: str, time: float) -> shapes.TransformStamped:
+    message = shapes.TransformStamped(child_frame_id=child)
+    message.header.frame_id, message.header.stamp = parent, to_time(time)
+    fill_pose(pose, message.transform.translation, message.transform.rotation)
+    return message
+
+
+def to_image(pixels: NDArray[Any], encoding: str) -> Image:
+    height, width = pixels.shape[:2]
+    data = pixels.astype(f"<{_PIXELS[encoding][0]}", copy=False).tobytes()
+    image = Image(height=height, width=width, encoding=encoding, step=len(data) // height)
+    image.data.frombytes(data)
+    return image
+
+
+def pixels_of(image: Image) -> NDArray[Any]:
+    if image.encoding not in _PIXELS:
+        raise ValueError(
+            f"images in {image.encoding!r} are not supported: use {', '.join(_PIXELS)}"
+        )
+    code, channels = _PIXELS[image.encoding]
+    rows = np.frombuffer(image.data, (">" if image.is_bigendian else "<") + code)
+    pixels = rows.reshape(image.height, -1)[:, : image.width * channels]
+    return pixels.reshape(image.height, image.width, channels) if channels > 1 else pixels
+
+
+def depth_of(image: Image) -> NDArray[np.float32]:
+    """Metres, and NaN where invalid, from either depth encoding of REP 118."""
+    depth = pixels_of(image).astype(np.float32)
+    if image.encoding != "32FC1":
+        depth /= 1000
+    depth[~np.isfinite(depth) | (depth <= 0)] = np.nan
+    return depth
+
+
+def _to_value(value: Value | None) -> msg.Value:
+    if value is None:
+        return msg.Value()
+    if isinstance(value, bool | np.bool_):
+        return msg.Value(type=msg.Value.BOOLEAN, boolean=bool(value))
+    if isinstance(value, str):
+        return msg.Value(type=msg.Value.SYMBOL, symbol=value)
+    return msg.Value(type=msg.Value.NUMBER, number=float(value))
+
+
+def _from_value(value: msg.Value) -> Value | None:
+    fields = {value.BOOLEAN: value.boolean, value.NUMBER: value.number, value.SYMBOL: value.symbol}
+    return fields.get(value.type)
+
+
+def _to_pose(pose: Pose) -> shapes.Pose:
+    message = shapes.Pose()
+    fill_pose(pose, message.position, message.orientation)
+    return message
+
+
+_ENCODERS: dict[str, Any] = {
+    "double": float,
+    "boolean": bool,
+    "string": str,
+    "uint16": int,
+    "uint32": int,
+    "builtin_interfaces/Time": to_time,
+    "builtin_interfaces/Duration": lambda value: to_time(value, Duration),
+    "ensue_ros/Value": _to_value,
+    "geometry_msgs/Pose": _to_pose,
+    "geometry_msgs/Polygon": lambda outline: shapes.Polygon(
+        points=[shapes.Point32(x=x, y=y) for x, y in outline.tolist()]
+    ),
+    "sensor_msgs/Image": lambda depth: to_image(depth, "32FC1"),
+}
+_DECODERS: dict[type, Any] = {
+    Time: seconds,
+    Duration: seconds,
+    msg.Value: _from_value,
+    shapes.Pose: lambda pose: to_matrix(pose.position, pose.orientation),
+    shapes.Polygon: lambda polygon: np.array([(point.x, point.y) for point in polygon.points]),
+    Image: depth_of,
+}
+
+
+def _encode(value: Any, field_type: str) -> Any:
+    if field_type.startswith("sequence<"):
+        return [_encode(each, field_type[9:-1]) for each in value]
+    if field_type in _ENCODERS:
+        return _ENCODERS[field_type](value)
+    return encode(value, getattr(msg, field_type.removeprefix("ensue_ros/")))
+
+
+def encode(value: object, message_type: type[T]) -> T:
+    fields = message_type.get_fields_and_field_types().items()  # type: ignore[attr-defined]
+    return message_type(**{name: _encode(getattr(value, name), kind) for name, kind in fields})
+
+
+_hints = functools.cache(typing.get_type_hints)
+
+
+def decode(message: Any, core_type: type[T]) -> T:
+    return _decode(message, core_type)
+
+
+def _decode(message: Any, hint: Any) -> Any:
+    if type(message) in _DECODERS:
+        return _DECODERS[type(message)](message)
+    if typing.get_origin(hint) is tuple:
+        return tuple(_decode(each, typing.get_args(hint)[0]) for each in message)
+    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+        hints = _hints(hint).items()
+        return hint(**{name: _decode(getattr(message, name), kind) for name, kind in hints})
+    return hint(message) if isinstance(hint, enum.EnumType) else message

@@ -1,0 +1,47 @@
+"""The state estimator node: observations and posture in, the latched state and events out."""
+
+from ensue_ros import msg
+from std_msgs.msg import Bool
+
+from ensue.perception.estimator import PERIOD, Estimator
+from ensue.ros.convert import decode, encode
+from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
+from ensue.ros.posture import Posture
+from ensue.state.belief import Observation
+
+
+class StateEstimatorNode(EnsueNode):
+    def __init__(self) -> None:
+        super().__init__("state_estimator")
+        self._core = Estimator(self.robot, self.site)
+        self._posture = Posture(self, self._feel)
+        self._squeezing = False
+        self._published = 0.0
+        self._states = self.create_publisher(msg.Belief, "state", LATCHED)
+        self._events = self.create_publisher(msg.Event, "events", EVERY)
+        self.create_subscription(msg.Observation, "observations", self._see, 10)
+        self.create_subscription(Bool, "squeezing", self._note_squeeze, LATCHED)
+
+    def _note_squeeze(self, message: Bool) -> None:
+        self._squeezing = message.data
+        self._feel()
+
+    def _feel(self) -> None:
+        if body := self._posture.body():
+            changed = self._core.feel(body, self._squeezing)
+            if changed or body.stamp >= self._published + PERIOD:
+                self._publish()
+
+    def _see(self, message: msg.Observation) -> None:
+        for event in self._core.see(decode(message, Observation)):
+            self._events.publish(encode(event, msg.Event))
+        self._publish()
+
+    def _publish(self) -> None:
+        belief = self._core.belief()
+        self._published = belief.stamp
+        self._states.publish(encode(belief, msg.Belief))
+
+
+if __name__ == "__main__":
+    spin(StateEstimatorNode)

@@ -1,0 +1,91 @@
+"""Starts a graph's processes without ``ros2 launch``, and leaves none of them behind."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import yaml
+
+from ensue.ros.graph import ONE_THREAD, SIMULATION_DOMAIN, SIMULATOR, Process
+
+_PR_SET_PDEATHSIG = 1
+_GRACE = 8.0
+_LAST_DOMAIN = 101
+
+
+@contextlib.contextmanager
+def free_domain() -> Iterator[int]:
+    """Reserve a ROS domain that no other simulation on this host has."""
+    for domain in range(SIMULATION_DOMAIN, _LAST_DOMAIN + 1):
+        with socket.socket(socket.AF_UNIX) as lock:
+            try:
+                lock.bind(f"\0ensue-domain-{domain}")
+            except OSError:
+                continue
+            yield domain
+            return
+    raise OSError("too many simulations are running on this host")
+
+
+def end_with_parent() -> None:
+    """For ``preexec_fn``: the child gets SIGTERM even if its parent is killed outright."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+class Supervisor:
+    def __init__(
+        self, processes: Sequence[Process], environment: dict[str, str], logs: Path
+    ) -> None:
+        self.children: dict[str, subprocess.Popen[bytes]] = {}
+        self._logs = logs
+        self._environment = (
+            os.environ | environment | ONE_THREAD | {"ROS_LOG_DIR": str(logs / "ros")}
+        )
+        logs.mkdir(parents=True, exist_ok=True)
+        for process in processes:
+            self.start(process)
+
+    def start(self, process: Process) -> None:
+        parameters = self._logs / f"{process.name}.yaml"
+        parameters.write_text(yaml.safe_dump({"/**": {"ros__parameters": process.parameters}}))
+        arguments = ["-P", "-m", process.module, "--ros-args", "--params-file", str(parameters)]
+        with (self._logs / f"{process.name}.log").open("ab") as log:
+            self.children[process.name] = subprocess.Popen(
+                [sys.executable, *arguments],
+                env=self._environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,  # Ctrl-C reaches the supervisor, which keeps the order.
+                preexec_fn=end_with_parent,
+            )
+
+    def casualty(self) -> str | None:
+        """Which process has ended by itself, and its last words."""
+        for name, child in self.children.items():
+            if child.poll() is not None:
+                log = self._logs / f"{name}.log"
+                last = log.read_text(errors="replace").strip().rpartition("\n")[2]
+                return f"{name} exited with status {child.returncode}: {last} (see {log})"
+        return None
+
+    def stop(self) -> None:
+        """The nodes first, so that they can still cancel their goals; then the simulator."""
+        for last in (False, True):
+            group = [child for name, child in self.children.items() if (name == SIMULATOR) == last]
+            for child in group:
+                child.send_signal(signal.SIGINT)
+            limit = time.monotonic() + _GRACE
+            for child in group:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    child.wait(max(0.0, limit - time.monotonic()))
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(child.pid, signal.SIGKILL)
+                child.wait()

@@ -1,0 +1,1 @@
+"""Scenes, the two simulators and the judge. Only this package knows ground truth."""

@@ -1,0 +1,189 @@
+"""Draws each object's pose from a seed: in its region, with room for the gripper round it."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ensue.model.files import InputError
+from ensue.model.regions import SLOT_EDGE, Region, tray_boxes, tray_region
+from ensue.motion.collisions import CollisionScene
+from ensue.sim import solids
+from ensue.sim.scene import Scene, SceneObject
+from ensue.state import geometry
+from ensue.state.geometry import Array, Box, Pose, Prism
+
+_DRAWS = 150
+_RESTARTS = 25
+_APART = 0.02
+_SHELF_YAW = math.radians(20)
+
+
+class NoRoomError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Placed:
+    item: SceneObject
+    pose: Pose
+    shape: Prism
+    place: str
+    """A region's name, or a tray's."""
+
+
+def arrange(scene: Scene, seed: int, source: str) -> list[Placed]:
+    """The objects' starting poses. ``source`` names the scene's file in an error."""
+    try:
+        return Arranger(scene, np.random.default_rng(seed)).arrange()
+    except NoRoomError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def waiting_pose(index: int) -> Pose:
+    """Where an object lies, far out of sight, until a disturbance adds it."""
+    return geometry.pose(-12.0 + 0.4 * (index // 50), 0.4 * (index % 50) - 10.0)
+
+
+class Arranger:
+    def __init__(self, scene: Scene, rng: np.random.Generator) -> None:
+        self._scene, self._site, self._rng = scene, scene.layout, rng
+        kinds = self._site.domain.kinds
+        self._points = {each.kind: solids.surface_points(kinds[each.kind]) for each in scene.cast}
+        robot = CollisionScene(scene.robot)
+        head = next((each for each in scene.robot.cameras.values() if not each.on_arm), None)
+        stowed = np.array(scene.robot.arm.stow)
+        self._eye = head and (self._site.start_pose @ robot.pose(stowed, head.frame))[:3, 3]
+
+    def arrange(self) -> list[Placed]:
+        """Trays first, since others stand on them; then blockers, which need the middle."""
+        trays = self._scene.trays()
+        order = sorted(self._scene.objects, key=lambda each: (each not in trays, not each.blocking))
+        for attempt in range(_RESTARTS):
+            placed: list[Placed] = []
+            try:
+                for item in order:
+                    self._check_count(item, placed)
+                    placed.append(
+                        self.draw(item, item.at, placed, visible=attempt < _RESTARTS // 2)
+                    )
+            except _Crowded as error:
+                crowded = error
+            else:
+                return placed
+        raise crowded
+
+    def _place(self, place: str, placed: list[Placed]) -> tuple[str, Region]:
+        if place in self._site.regions:
+            return place, self._site.regions[place]
+        tray = next(each for each in placed if each.item in self._scene.trays(place))
+        kind = self._site.domain.kinds[tray.item.kind]
+        assert kind.tray
+        return tray.item.name, tray_region(tray.shape, kind.tray)
+
+    def _size(self, item: SceneObject, region: Region) -> int:
+        return region.slots_for(solids.prism(self._points[item.kind], np.eye(4)))
+
+    def _check_count(self, item: SceneObject, placed: list[Placed]) -> None:
+        name, region = self._place(item.at, placed)
+        used: Counter[str] = Counter()
+        for each in placed:
+            used[each.place] += self._size(each.item, region)
+        if used[name] + self._size(item, region) > len(region.slots):
+            room = len(region.slots)
+            raise NoRoomError(
+                f"objects.{item.name}: does not fit in {name}, which has room for {room}"
+            )
+
+    def draw(
+        self, item: SceneObject, place: str, placed: list[Placed], visible: bool = False
+    ) -> Placed:
+        """A pose for one more object. With ``visible``, it hides nothing from the start pose."""
+        name, region = self._place(place, placed)
+        neighbours = [each for each in placed if each.place == name]
+        blockers = [each for each in neighbours if each.item.blocking]
+        tidy = [each for each in neighbours if not each.item.blocking]
+        taken = set[int]().union(*(region.covered(each.shape.polygon) for each in tidy))
+        size, bounds = self._size(item, region), region.area.buffer(SLOT_EDGE)
+        for draw in range(_DRAWS):
+            where = self._pose(item, region, size, bool(blockers), draw / _DRAWS)
+            new = Placed(item, where, solids.prism(self._points[item.kind], where), name)
+            covered = region.covered(new.shape.polygon)
+            if item.blocking:
+                fits = len(covered) >= min(2, len(region.slots))
+            else:
+                fits = len(covered) <= size and not covered & taken
+            if fits and bounds.contains(new.shape.polygon) and self.suits(new, placed, visible):
+                return new
+        raise _Crowded(f"objects.{item.name}: no room for it and the gripper is left in {name}")
+
+    def _pose(
+        self, item: SceneObject, region: Region, size: int, blocked: bool, haste: float
+    ) -> Pose:
+        """A random pose, nearer to a neat one as the draws run out."""
+        rng = self._rng
+        if item.blocking and blocked:
+            centre, spread = region.frame[:2, 3], 0.13
+        elif item.blocking:
+            centre, spread = region.frame[:2, 3], 0.008
+        else:
+            centres = [slot.pose[:2, 3] for slot in region.slots] if size == 1 else region.seams
+            centre, spread = centres[rng.integers(len(centres))], 0.03 * (1 - haste)
+        upright = region.from_side and size == 1
+        yaw = rng.integers(2) * math.pi if upright else rng.integers(4) * math.pi / 2
+        yaw += rng.uniform(-1, 1) * (1 - haste) * (_SHELF_YAW if region.from_side else math.pi / 4)
+        x, y = centre + rng.uniform(-spread, spread, 2)
+        return geometry.pose(x, y, region.centre[2] + 2e-4, math.radians(region.yaw) + yaw)
+
+    def suits(self, new: Placed, placed: list[Placed], visible: bool = False) -> bool:
+        """Whether an object and all its neighbours could each still be grasped."""
+        others = [each for each in placed if math.dist(each.pose[:2, 3], new.pose[:2, 3]) < 0.45]
+        level = [each for each in others if abs(each.shape.bottom - new.shape.bottom) < 0.05]
+        for other in level:
+            stacked = new.place == other.item.name or other.place == new.item.name
+            if not stacked and new.shape.polygon.dwithin(other.shape.polygon, _APART):
+                return False
+            if self._is_hemmed_in(other, self._boxes(new)):
+                return False
+            if visible and not stacked and (self._hides(new, other) or self._hides(other, new)):
+                return False
+        boxes = [box for other in level for box in self._boxes(other)]
+        return not self._is_hemmed_in(new, [*self._site.fixtures, *boxes])
+
+    def _boxes(self, placed: Placed) -> list[Box]:
+        tray = self._site.domain.kinds[placed.item.kind].tray
+        return tray_boxes(placed.shape.box, tray) if tray else [placed.shape.box]
+
+    def _is_hemmed_in(self, placed: Placed, boxes: list[Box]) -> bool:
+        """Whether something stands where the fingers or the hand go, for a grasp from above."""
+        if self._site.domain.kinds[placed.item.kind].tray:
+            return False
+        gripper, shape = self._scene.robot.gripper, placed.shape
+        width = float(np.ptp(self._points[placed.item.kind][:, 1]))
+        tips = max(shape.top - 0.03 - gripper.fingertip, shape.bottom + 0.002)
+        palm = tips + gripper.fingertip + gripper.palm
+        zones = (
+            (geometry.rectangle(placed.pose, 0.04, width + 0.084), tips),
+            (geometry.rectangle(placed.pose, 0.085, gripper.hand[1] + 0.02), palm - 0.012),
+        )
+        return any(
+            box.pose[2, 3] + box.size[2] / 2 > height
+            and box.pose[2, 3] - box.size[2] / 2 < height + 0.1
+            and box.footprint.intersects(shapely.Polygon(corners))
+            for corners, height in zones
+            for box in boxes
+        )
+
+    def _hides(self, front: Placed, back: Placed) -> bool:
+        region = self._site.regions.get(back.place)
+        if self._eye is None or front.shape.top <= back.shape.top or (region and region.container):
+            return False
+        top: Array = np.array([*back.shape.centre[:2], back.shape.top])
+        clears = top + (self._eye - top) * (front.shape.top - top[2]) / (self._eye[2] - top[2])
+        return bool(front.shape.polygon.intersects(shapely.LineString([top[:2], clears[:2]])))
+
+
+class _Crowded(NoRoomError):
+    """Another draw of the whole scene may do better."""

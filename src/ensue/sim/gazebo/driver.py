@@ -1,0 +1,116 @@
+"""The simulator's process. To the other nodes it is a robot's drivers, and nothing more.
+
+The referee lives here too. It listens to what the agent says of itself, and its verdict goes to a
+file when the process ends, never to a topic.
+"""
+
+import dataclasses
+import json
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from ensue_ros import msg
+from PIL import Image
+
+from ensue.model.files import InputError
+from ensue.ros.convert import decode
+from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
+from ensue.ros.supervisor import end_with_parent
+from ensue.sim import spectator
+from ensue.sim.arrangement import arrange
+from ensue.sim.gazebo.actuators import Actuators
+from ensue.sim.gazebo.sensors import Sensors
+from ensue.sim.gazebo.world import GazeboWorld
+from ensue.sim.referee import Referee
+from ensue.sim.scene import load_scene
+from ensue.state.belief import Belief
+from ensue.state.events import Event
+
+TICK = 0.04
+"""Simulated seconds between publications of the clock, the joints and the transforms."""
+_DISCOVERY_TIME = 1.5
+_FIRST_FRAME_TIME = 60.0
+
+
+class SimulatorNode(EnsueNode):
+    def __init__(self) -> None:
+        super().__init__("simulator")
+        started = time.monotonic()
+        name = self.setting("scene", "K1", "A scene file, or the name of a built-in one.")
+        seed = self.setting("seed", 0, "Draws the objects' poses.", (0, 2**63 - 1))
+        speed = self.setting(
+            "speed", 3.0, "The most simulated seconds to a real one.", (0.01, 100.0)
+        )
+        gui = self.setting("gui", False, "Whether to open Gazebo's window.")
+        self._verdict = self.setting("verdict", "", "A file for the judge's verdict, at the end.")
+        self._frames = self.setting("frames", "", "A folder for the frames of an animation.")
+        scene = load_scene(name)
+        placed = arrange(scene, seed, name)
+        self._files = tempfile.TemporaryDirectory(prefix="ensue-")
+        self._world = GazeboWorld(scene, placed, Path(self._files.name), bool(self._frames), gui)
+        time.sleep(max(0.0, started + _DISCOVERY_TIME - time.monotonic()))
+        self._refuse_other_drivers()
+        self._world.advance(TICK)
+        self._referee = Referee(scene, self._world, np.random.default_rng(seed))
+        self._sensors = Sensors(self, scene)
+        self._actuators = Actuators(self, scene.robot, self._world.controllers)
+        self._window = (
+            subprocess.Popen(["gz", "sim", "-g"], preexec_fn=end_with_parent) if gui else None
+        )
+        self.create_subscription(msg.Event, "events", self._hear, EVERY)
+        self.create_subscription(msg.Belief, "state", self._identify, LATCHED)
+        self._blind_until: float | None = time.monotonic() + _FIRST_FRAME_TIME
+        self.every(TICK / speed, self._tick)
+
+    def _refuse_other_drivers(self) -> None:
+        """A simulation beside a real robot's drivers would have the nodes move that robot."""
+        for topic in ("joint_states", "odom", "scan", "/clock"):
+            for other in self.get_publishers_info_by_topic(self.resolve_topic_name(topic)):
+                self._world.close()
+                raise InputError(
+                    f"refusing to simulate: {other.node_name} already publishes {topic} in ROS "
+                    f"domain {self.context.get_domain_id()}; choose another domain"
+                )
+
+    def _hear(self, event: msg.Event) -> None:
+        self._referee.hear(decode(event, Event))
+
+    def _identify(self, state: msg.Belief) -> None:
+        if any(track.id not in self._referee.names for track in state.objects):
+            self._referee.identify(decode(state, Belief))
+
+    def _tick(self) -> None:
+        world = self._world
+        self._actuators.update()
+        world.advance(TICK)
+        self._sensors.publish_state(world.now, world.positions, world.controllers.base)
+        self._actuators.update()
+        for sensor, part, stamp, data in world.readings():
+            self._blind_until = None
+            if part == "scan":
+                self._sensors.publish_scan(stamp, data)
+            elif sensor:
+                self._sensors.publish_image(sensor, part, stamp, data)
+            else:
+                spectator.save(Image.fromarray(data), Path(self._frames), stamp)
+        if self._blind_until and time.monotonic() > self._blind_until:
+            raise RuntimeError("Gazebo renders nothing: it needs EGL, which Mesa provides")
+        self._referee.step(world.now)
+
+    def wind_down(self) -> bool:
+        self._world.close()
+        if self._window:
+            self._window.terminate()
+        if self._verdict:
+            verdict = dataclasses.asdict(self._referee.verdict())
+            report = {"truth": verdict, "names": self._referee.names, "sim_s": self._world.now}
+            Path(self._verdict).write_text(json.dumps(report))
+        self._files.cleanup()
+        return True
+
+
+if __name__ == "__main__":
+    spin(SimulatorNode)

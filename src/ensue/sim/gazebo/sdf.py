@@ -1,0 +1,195 @@
+"""Writes a Gazebo world from the robot's URDF and a scene."""
+
+import copy
+from collections.abc import Iterable
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ensue.model.robot import Camera, Robot
+from ensue.sim import solids, spectator
+from ensue.sim.arrangement import Placed, waiting_pose
+from ensue.sim.scene import Scene
+from ensue.sim.solids import Solid
+from ensue.state import geometry
+from ensue.state.geometry import Box, Pose
+
+STEP = 0.002
+"""Seconds of one physics step."""
+ROBOT = "robot"
+_OPTICAL_TO_GAZEBO = "0 0 0 0 -1.5707963 1.5707963"
+
+
+def _add(parent: Element, tag: str, content: object = None, /, **attributes: str) -> Element:
+    """Append an element. A dict becomes its children, and a sequence its space-separated text."""
+    element = SubElement(parent, tag, attributes)
+    if isinstance(content, dict):
+        for name, value in content.items():
+            _add(element, name, value)
+    elif content is not None:
+        element.text = _text(content)
+    return element
+
+
+def _text(value: object) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return " ".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _pose(pose: Pose) -> list[float]:
+    return [*pose[:3, 3], *Rotation.from_matrix(pose[:3, :3]).as_euler("xyz")]
+
+
+def _plugin(parent: Element, system: str, content: object = None) -> None:
+    filename = "gz-sim" + "".join(f"-{c.lower()}" if c.isupper() else c for c in system) + "-system"
+    _add(parent, "plugin", content, filename=filename, name=f"gz::sim::systems::{system}")
+
+
+def write_world(
+    scene: Scene, placed: list[Placed], folder: Path, spectate: bool, gui: bool
+) -> Path:
+    """Objects are the models ``object_N`` with label N + 1, in the cast's order; lids ``lid_N``."""
+    site = scene.layout
+    root = Element("sdf", version="1.9")
+    world = _add(root, "world", name="ensue")
+    _add(world, "physics", {"max_step_size": STEP, "real_time_factor": 0}, name="fast", type="dart")
+    _plugin(world, "Physics")
+    _plugin(world, "Sensors", {"render_engine": "ogre2"})
+    if gui:
+        _plugin(world, "SceneBroadcaster")
+    _add(
+        world,
+        "scene",
+        {"ambient": [0.6] * 3, "background": [0.8, 0.85, 0.9], "shadows": False, "grid": False},
+    )
+    sun = {
+        "cast_shadows": False,
+        "diffuse": [0.75] * 3,
+        "specular": [0] * 3,
+        "direction": [0.25, 0.5, -1],
+    }
+    _add(world, "light", sun, name="sun", type="directional")
+    floor = Solid(Box(geometry.pose(z=-0.05), (30, 30, 0.1)), solids.FLOOR_COLOUR)
+    room = _link(
+        _add(world, "model", {"static": True}, name="room"), [floor, *solids.fixed_solids(site)]
+    )
+    if spectate:
+        _spectator(room)
+    for index, (name, container) in enumerate(site.containers.items()):
+        lid = _add(world, "model", {"pose": _pose(site.regions[name].hinge())}, name=f"lid_{index}")
+        _link(lid, solids.lid_solids(container), solids.LID_MASS)
+        axis = {
+            "xyz": [0, 1, 0],
+            "limit": {"lower": 0, "upper": solids.LID_STOP},
+            "dynamics": {"damping": solids.LID_DAMPING, "friction": solids.LID_FRICTION},
+        }
+        hinge = {"parent": "world", "child": "body", "axis": axis}
+        _add(lid, "joint", hinge, name="hinge", type="revolute")
+    poses = {each.item.name: each.pose for each in placed}
+    for index, item in enumerate(scene.cast):
+        kind, pose = site.domain.kinds[item.kind], poses.get(item.name, waiting_pose(index))
+        model = _add(world, "model", {"pose": _pose(pose)}, name=f"object_{index}")
+        _link(model, solids.object_solids(kind), kind.mass)
+        _plugin(model, "Label", {"label": index + 1})
+    ElementTree(_robot(scene.robot)).write(folder / "robot.urdf")
+    _add(
+        world,
+        "include",
+        {"uri": str(folder / "robot.urdf"), "name": ROBOT, "pose": _pose(site.start_pose)},
+    )
+    ElementTree(root).write(folder / "world.sdf")
+    return folder / "world.sdf"
+
+
+def _link(model: Element, parts: list[Solid], mass: float = 0.0) -> Element:
+    link = _add(model, "link", name="body")
+    if mass:
+        centre, moments = solids.inertia(mass, parts)
+        inertia = dict(zip(("ixx", "iyy", "izz"), moments, strict=True))
+        _add(link, "inertial", {"mass": mass, "pose": [*centre, 0, 0, 0], "inertia": inertia})
+    for index, solid in enumerate(parts):
+        x, _, z = solid.box.size
+        sizes = {"box": {"size": solid.box.size}, "cylinder": {"radius": x / 2, "length": z}}
+        shape = {
+            "pose": _pose(solid.box.pose),
+            "geometry": {solid.shape: sizes.get(solid.shape, {"radius": x / 2})},
+        }
+        colour = np.clip([*solid.colour, 1], 0, 1)
+        _add(
+            link,
+            "visual",
+            shape | {"material": {"ambient": colour, "diffuse": colour}},
+            name=f"v{index}",
+        )
+        if solid.collides:
+            _add(link, "collision", shape, name=f"c{index}")
+    return link
+
+
+def _lens(fov: float, size: tuple[int, int]) -> dict[str, object]:
+    image = {"width": size[0], "height": size[1]}
+    return {"horizontal_fov": fov, "image": image, "clip": {"near": 0.02, "far": 20}}
+
+
+def _spectator(link: Element) -> None:
+    x, y, z = np.subtract(spectator.TARGET, spectator.EYE)
+    pose = [*spectator.EYE, 0, -np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]
+    sensor = {"pose": pose, "update_rate": spectator.RATE, "topic": "spectator"}
+    _add(
+        link,
+        "sensor",
+        sensor | {"camera": _lens(spectator.FOV, spectator.SIZE)},
+        name="spectator",
+        type="camera",
+    )
+
+
+def _camera(urdf: Element, name: str, camera: Camera) -> None:
+    mount = _add(urdf, "gazebo", reference=camera.frame)
+    lens = _lens(camera.fov, camera.size)
+    common = {"pose": _OPTICAL_TO_GAZEBO, "update_rate": camera.rate}
+    _add(mount, "sensor", common | {"topic": name, "camera": lens}, name=name, type="rgbd_camera")
+    labels = {"topic": f"{name}_labels", "camera": lens | {"segmentation_type": "semantic"}}
+    _add(mount, "sensor", common | labels, name=f"{name}_labels", type="segmentation")
+
+
+def _robot(robot: Robot) -> Element:
+    urdf = robot.description()
+    for link in urdf.findall("link"):
+        name = link.attrib["name"]
+        # Collision meshes render five times faster than the detailed ones.
+        for collision in link.findall("collision"):
+            visual = _add(link, "visual")
+            visual.extend(copy.deepcopy(list(collision)))
+            colour = _text([*robot.colours.get(name, (0.95, 0.95, 0.95)), 1])
+            _add(_add(visual, "material", name=name), "color", rgba=colour)
+        if name.endswith("caster"):
+            _add(urdf, "gazebo", {"mu1": 0, "mu2": 0}, reference=name)
+    for joint in urdf.findall("joint"):
+        for unwanted in (*joint.findall("mimic"), *joint.findall("safety_controller")):
+            joint.remove(unwanted)
+        if joint.attrib["name"] in robot.gripper.joints:
+            # A joint that rests exactly on its limit sticks there.
+            limits = {
+                "effort": robot.gripper.force,
+                "lower": -0.002,
+                "upper": robot.gripper.travel + 0.002,
+            }
+            joint.findall("limit")[0].attrib |= {key: str(value) for key, value in limits.items()}
+    for index, camera in enumerate(robot.cameras.values()):
+        _camera(urdf, f"camera_{index}", camera)
+    lidar = robot.lidar
+    fan = {"samples": lidar.beams, "min_angle": -lidar.fov / 2, "max_angle": lidar.fov / 2}
+    beams = {"scan": {"horizontal": fan}, "range": {"min": 0.05, "max": lidar.range}}
+    sensor = {"topic": "lidar", "update_rate": lidar.rate, "lidar": beams}
+    _add(
+        _add(urdf, "gazebo", reference=lidar.frame),
+        "sensor",
+        sensor,
+        name="lidar",
+        type="gpu_lidar",
+    )
+    return urdf

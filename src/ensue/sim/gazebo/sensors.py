@@ -1,0 +1,105 @@
+"""Publishes the simulated robot's sensors and transforms, as its drivers would."""
+
+import array
+from typing import Any
+
+import numpy as np
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
+
+from ensue.motion.collisions import CollisionScene
+from ensue.ros.convert import fill_pose, to_image, to_time, to_transform
+from ensue.ros.node import EVERY, ODOM
+from ensue.ros.transforms import STATIC
+from ensue.sim.controllers import BaseController
+from ensue.sim.scene import Scene
+from ensue.state.geometry import Array
+
+_ENCODINGS = {"color": "rgb8", "depth": "32FC1", "labels": "16UC1"}
+
+
+class Sensors:
+    def __init__(self, node: Node, scene: Scene) -> None:
+        self._robot = robot = scene.robot
+        self._labels = np.array([0, *scene.labels], np.uint16)
+        self._kinematics = CollisionScene(robot)
+        self._clock = node.create_publisher(Clock, "/clock", 1)
+        self._joints = node.create_publisher(JointState, "joint_states", EVERY)
+        self._odometry = node.create_publisher(Odometry, "odom", 10)
+        self._scan = node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
+        self._tf = node.create_publisher(TFMessage, "tf", EVERY)
+        self._images = {
+            (camera, part): (
+                node.create_publisher(Image, f"{camera}/{part}/image_raw", qos_profile_sensor_data),
+                node.create_publisher(CameraInfo, f"{camera}/{part}/camera_info", 1),
+            )
+            for camera in robot.cameras
+            for part in _ENCODINGS
+        }
+        self._links: dict[str, tuple[str, str]] = {}
+        """The parent and the child link of each arm joint."""
+        fixed = []
+        for joint in robot.description().findall("joint"):
+            parent, child = (joint.findall(end)[0].attrib["link"] for end in ("parent", "child"))
+            if joint.attrib["type"] == "fixed":
+                fixed.append(self._transform(np.array(robot.arm.stow), parent, child, 0.0))
+            elif joint.attrib["name"] in robot.arm.joints:
+                self._links[joint.attrib["name"]] = parent, child
+        self._static = node.create_publisher(TFMessage, "tf_static", STATIC)
+        self._static.publish(TFMessage(transforms=fixed))
+
+    def _transform(self, joints: Array, parent: str, child: str, now: float) -> Any:
+        return to_transform(self._kinematics.between(joints, parent, child), parent, child, now)
+
+    def publish_state(self, now: float, positions: Array, base: BaseController) -> None:
+        robot, stamp = self._robot, to_time(now)
+        arm = positions[: len(robot.arm.joints)]
+        transforms = [self._transform(arm, *links, now) for links in self._links.values()]
+        transforms.append(to_transform(base.odometry, ODOM, robot.base.frame, now))
+        self._clock.publish(Clock(clock=stamp))
+        self._tf.publish(TFMessage(transforms=transforms))
+        state = JointState(name=robot.driven, position=array.array("d", positions))
+        state.header.stamp = stamp
+        self._joints.publish(state)
+        if self._odometry.get_subscription_count():
+            odometry = Odometry(
+                header=Header(stamp=stamp, frame_id=ODOM), child_frame_id=robot.base.frame
+            )
+            fill_pose(base.odometry, odometry.pose.pose.position, odometry.pose.pose.orientation)
+            odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = base.velocity
+            self._odometry.publish(odometry)
+
+    def publish_scan(self, time: float, ranges: list[float]) -> None:
+        lidar = self._robot.lidar
+        scan = LaserScan(
+            header=Header(stamp=to_time(time), frame_id=lidar.frame),
+            angle_min=-lidar.fov / 2,
+            angle_max=lidar.fov / 2,
+            angle_increment=lidar.fov / (lidar.beams - 1),
+            range_min=0.05,
+            range_max=lidar.range,
+            ranges=array.array("f", ranges),
+        )
+        self._scan.publish(scan)
+
+    def publish_image(self, name: str, part: str, time: float, pixels: Any) -> None:
+        images, infos = self._images[name, part]
+        camera = self._robot.cameras[name]
+        header = Header(stamp=to_time(time), frame_id=camera.frame)
+        if infos.get_subscription_count():
+            fx, fy, cx, cy = camera.intrinsics
+            info = CameraInfo(header=header, width=camera.size[0], height=camera.size[1])
+            info.distortion_model, info.d = "plumb_bob", [0.0] * 5
+            info.k = np.array([fx, 0, cx, 0, fy, cy, 0, 0, 1])
+            info.p = np.array([fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0])
+            info.r = np.eye(3).ravel()
+            infos.publish(info)
+        if images.get_subscription_count():
+            image = to_image(self._labels[pixels] if part == "labels" else pixels, _ENCODINGS[part])
+            image.header = header
+            images.publish(image)

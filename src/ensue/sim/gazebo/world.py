@@ -1,0 +1,139 @@
+"""A Gazebo server stepped from Python: its controllers, its sensors, and ground truth kept apart."""
+
+import queue
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gz.math
+import gz.sim
+import gz.transport
+import numpy as np
+from gz.msgs.image_pb2 import Image
+from gz.msgs.laserscan_pb2 import LaserScan
+from scipy.spatial.transform import Rotation
+
+from ensue.motion.collisions import CollisionScene
+from ensue.sim.arrangement import Placed
+from ensue.sim.controllers import Controllers
+from ensue.sim.gazebo import sdf
+from ensue.sim.judge import Truth
+from ensue.sim.scene import Scene
+from ensue.state import geometry
+from ensue.state.geometry import Pose
+
+_PIXELS = {"depth": (np.float32, 1), "color": (np.uint8, 3), "labels": (np.uint8, 3)}
+
+
+def _matrix(pose: Any) -> Pose:
+    turn = pose.rot()
+    rotation = Rotation.from_quat([turn.x(), turn.y(), turn.z(), turn.w()]).as_matrix()
+    return geometry.rigid(rotation, [pose.x(), pose.y(), pose.z()])
+
+
+class GazeboWorld:
+    def __init__(
+        self, scene: Scene, placed: list[Placed], folder: Path, spectate: bool, gui: bool
+    ) -> None:
+        self._scene, self._robot = scene, scene.robot
+        self.controllers = Controllers(scene.robot)
+        self.positions = self.controllers.start.copy()
+        """Of the driven joints, as of the last step."""
+        self._steps = self._stop = 0
+        self._joints: list[Any] = []
+        self._kinematics = CollisionScene(scene.robot)
+        self._present = [each.item.name for each in placed]
+        self._teleports: dict[str, Pose] = {}
+        self._inbox: queue.SimpleQueue[tuple[str, str, Any]] = queue.SimpleQueue()
+        self._transport = gz.transport.Node()
+        self._fixture = gz.sim.TestFixture(
+            str(sdf.write_world(scene, placed, folder, spectate, gui))
+        )
+        self._fixture.on_pre_update(self._control)
+        self._fixture.finalize()
+        for index, name in enumerate(scene.robot.cameras):
+            self._listen(f"/camera_{index}/depth_image", Image, name, "depth")
+            self._listen(f"/camera_{index}/image", Image, name, "color")
+            self._listen(f"/camera_{index}_labels/labels_map", Image, name, "labels")
+        self._listen("/lidar", LaserScan, "lidar", "scan")
+        if spectate:
+            self._listen("/spectator", Image, "", "color")
+
+    def _listen(self, topic: str, kind: Any, sensor: str, part: str) -> None:
+        self._transport.subscribe(kind, topic, lambda data: self._inbox.put((sensor, part, data)))
+
+    def close(self) -> None:
+        for topic in self._transport.subscribed_topics():
+            self._transport.unsubscribe(topic)
+
+    @property
+    def now(self) -> float:
+        return round(self._steps * sdf.STEP, 6)
+
+    def advance(self, seconds: float) -> None:
+        count = round(seconds / sdf.STEP)
+        self._stop = self._steps + count
+        self._fixture.server().run(True, count, False)
+        if self._steps != self._stop:
+            raise RuntimeError("Gazebo has stopped stepping")
+
+    def readings(self) -> Iterator[tuple[str, str, float, Any]]:
+        """What the sensors have produced: sensor, part, time, and the pixels or the ranges."""
+        while not self._inbox.empty():
+            sensor, part, data = self._inbox.get()
+            stamp = round(data.header.stamp.sec + data.header.stamp.nsec * 1e-9, 6)
+            if part == "scan":
+                yield sensor, part, stamp, list(data.ranges)
+            else:
+                dtype, channels = _PIXELS[part]
+                pixels = np.frombuffer(data.data, dtype).reshape(data.height, data.width, channels)
+                yield sensor, part, stamp, pixels if part == "color" else pixels[..., 0]
+
+    def _bind(self, ecm: Any) -> None:
+        world = gz.sim.World(gz.sim.world_entity(ecm))
+
+        def model(name: str) -> Any:
+            return gz.sim.Model(world.model_by_name(ecm, name))
+
+        def joint(owner: Any, name: str) -> Any:
+            found = gz.sim.Joint(owner.joint_by_name(ecm, name))
+            found.enable_position_check(ecm, True)
+            return found
+
+        robot = model(sdf.ROBOT)
+        self._base = gz.sim.Link(robot.canonical_link(ecm))
+        self._joints = [joint(robot, name) for name in self._robot.driven]
+        for each, position in zip(self._joints, self.positions, strict=True):
+            each.reset_position(ecm, [position])
+        lids = enumerate(self._scene.layout.containers)
+        self._hinges = {name: joint(model(f"lid_{index}"), "hinge") for index, name in lids}
+        self._models = {each.name: model(f"object_{i}") for i, each in enumerate(self._scene.cast)}
+
+    def _control(self, _: Any, ecm: Any) -> None:
+        """Before each physics step. Targets sent any less often would walk the base."""
+        self._steps += 1
+        if not self._joints:
+            self._bind(ecm)
+            return
+        self.positions = np.array([joint.position(ecm)[0] for joint in self._joints])
+        velocities = self.controllers.step(self.positions, sdf.STEP)
+        for joint, velocity in zip(self._joints, velocities.tolist(), strict=True):
+            joint.set_velocity(ecm, [velocity])
+        if self._steps == self._stop:
+            self._read_truth(ecm)
+
+    # Ground truth, for the judge and the disturbances.
+
+    def _read_truth(self, ecm: Any) -> None:
+        self._poses = {
+            name: gz.sim.Link(self._models[name].canonical_link(ecm)).world_pose(ecm)
+            for name in self._present
+        }
+        self._lids = {name: hinge.position(ecm)[0] for name, hinge in self._hinges.items()}
+        self._base_pose = self._base.world_pose(ecm)
+
+    def truth(self) -> Truth:
+        self._kinematics.base = _matrix(self._base_pose)
+        tcp = self._kinematics.pose(self.positions[: len(self._robot.arm.joints)])
+        poses = {name: _matrix(pose) for name, pose in self._poses.items()}
+        return Truth(poses, self._lids, tcp[:3, 3])

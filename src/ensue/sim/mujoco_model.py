@@ -1,0 +1,129 @@
+"""Builds a MuJoCo model from the robot's URDF and a scene."""
+
+import math
+from xml.etree import ElementTree
+
+import mujoco
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ensue.model.robot import Robot
+from ensue.sim import solids
+from ensue.sim.scene import Scene
+from ensue.sim.solids import Solid
+from ensue.state.geometry import Pose
+
+STEP = 0.004
+"""Seconds of one physics step."""
+ROBOT_GROUP = 1
+_SHAPES = {
+    "box": mujoco.mjtGeom.mjGEOM_BOX,
+    "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER,
+    "sphere": mujoco.mjtGeom.mjGEOM_SPHERE,
+}
+
+
+def placement(pose: Pose) -> dict[str, object]:
+    return {
+        "pos": pose[:3, 3],
+        "quat": Rotation.from_matrix(pose[:3, :3]).as_quat(scalar_first=True),
+    }
+
+
+def build(scene: Scene) -> mujoco.MjModel:
+    """Objects are the bodies ``object N``, in the order of the scene's cast; lids ``lid NAME``."""
+    spec, site = _robot(scene.robot), scene.layout
+    spec.option.timestep = STEP
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    # Elliptic cones with stiff friction keep a pinched object from creeping out of the fingers.
+    spec.option.cone, spec.option.impratio = mujoco.mjtCone.mjCONE_ELLIPTIC, 20
+    spec.option.tolerance = 1e-6
+    spec.stat.extent, spec.visual.map.znear, spec.visual.map.zfar = 1.0, 0.02, 20.0
+    spec.visual.quality.offsamples = spec.visual.quality.shadowsize = 0
+    spec.visual.quality.numslices, spec.visual.quality.numstacks = 20, 8
+    spec.visual.quality.numquads = 1
+    sizes = np.array([(640, 480), *(each.size for each in scene.robot.cameras.values())])
+    spec.visual.global_.offwidth, spec.visual.global_.offheight = sizes.max(axis=0)
+    spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.35] * 3, [0.35] * 3
+    world = spec.worldbody
+    world.add_light(
+        pos=[0, 0, 3],
+        dir=[0.3, 0.2, -1],
+        type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL,
+        diffuse=[0.45] * 3,
+        castshadow=False,
+    )
+    floor = world.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[15, 15, 30])
+    floor.rgba = [*solids.FLOOR_COLOUR, 1]
+    _add_solids(world, solids.fixed_solids(site))
+    for name, container in site.containers.items():
+        lid = world.add_body(name=f"lid {name}", **placement(site.regions[name].hinge()))
+        hinge = lid.add_joint(name=f"lid {name}", axis=[0, 1, 0], range=[0, solids.LID_STOP])
+        hinge.damping[0], hinge.frictionloss = solids.LID_DAMPING, solids.LID_FRICTION
+        hinge.limited, hinge.solref_limit = True, [2 * STEP, 1]
+        hinge.solimp_limit = hinge.solimp_friction = [0.99, 0.999, 0.001, 0.5, 2]
+        _add_solids(lid, solids.lid_solids(container), solids.LID_MASS)
+        spec.add_exclude(bodyname1="world", bodyname2=lid.name)
+    for index, item in enumerate(scene.cast):
+        kind = site.domain.kinds[item.kind]
+        body = world.add_body(name=f"object {index}")
+        body.add_freejoint(name=body.name)
+        _add_solids(body, solids.object_solids(kind), kind.mass)
+    return spec.compile()
+
+
+def _add_solids(body: mujoco.MjsBody, parts: list[Solid], mass: float = 0.0) -> None:
+    for solid in parts:
+        x, y, z = np.array(solid.box.size) / 2
+        geom = body.add_geom(type=_SHAPES[solid.shape], **placement(solid.box.pose))
+        geom.size = [x, z, 0] if solid.shape == "cylinder" else [x, y, z]
+        geom.rgba = np.clip([*solid.colour, 1], 0, 1)
+        geom.contype = geom.conaffinity = int(solid.collides)
+        geom.solref = [2 * STEP, 1]
+    if mass:
+        body.mass, body.explicitinertial = mass, True
+        body.ipos, body.inertia = solids.inertia(mass, parts)
+
+
+def _robot(robot: Robot) -> mujoco.MjSpec:
+    urdf = robot.description()
+    options = {"strippath": "false", "fusestatic": "false", "balanceinertia": "true"}
+    ElementTree.SubElement(ElementTree.SubElement(urdf, "mujoco"), "compiler", options)
+    for joint in urdf.findall("joint[mimic]"):
+        joint.remove(joint.findall("mimic")[0])
+    spec = mujoco.MjSpec.from_string(ElementTree.tostring(urdf, encoding="unicode"))
+    spec.body(robot.base.frame).add_freejoint(name="base")
+    fingers = [spec.joint(name).parent.name for name in robot.gripper.joints]
+    for body in spec.bodies[1:]:
+        for geom in body.geoms:
+            geom.contype, geom.conaffinity, geom.group = 0, 1, ROBOT_GROUP
+            geom.rgba = [*robot.colours.get(body.name, (0.95, 0.95, 0.95)), 1]
+            geom.solref = [2 * STEP, 1]
+            if body.name.endswith("caster"):
+                geom.condim, geom.priority = 1, 1
+            if body.name in fingers:
+                geom.condim, geom.priority, geom.friction = 4, 1, [1.2, 0.008, 0.0]
+                geom.solimp = [0.97, 0.99, 0.001, 0.5, 2]
+    for name in robot.driven:
+        joint = spec.joint(name)
+        finger = name in robot.gripper.joints
+        joint.armature = 0.5
+        servo = spec.add_actuator(name=name, target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
+        if name in robot.arm.joints:
+            # A torque, which the world works out. A stiff velocity servo would be integrated
+            # after the contacts are solved, and that mismatch shakes a load out of the fingers.
+            joint.armature = 2.0
+            continue
+        servo.set_to_velocity(kv=600.0 if finger else 150.0)
+        if finger:
+            servo.forcelimited, servo.forcerange = True, [-robot.gripper.force, robot.gripper.force]
+            joint.range = [-0.002, robot.gripper.travel + 0.002]
+    first, *others = robot.gripper.joints
+    for other in others:
+        gear = spec.add_equality(type=mujoco.mjtEq.mjEQ_JOINT, name1=other, name2=first)
+        gear.data[:5], gear.solref = [0, 1, 0, 0, 0], [2 * STEP, 1]
+    for name, camera in robot.cameras.items():
+        _, focal, _, _ = camera.intrinsics
+        fovy = math.degrees(2 * math.atan(camera.size[1] / 2 / focal))
+        spec.body(camera.frame).add_camera(name=name, quat=[0, 1, 0, 0], fovy=fovy)
+    return spec

@@ -1,0 +1,172 @@
+"""MuJoCo as a robot in the same process: sensors and controllers, and ground truth kept apart."""
+
+import os
+
+os.environ.setdefault("MUJOCO_GL", "egl")
+
+import functools
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from ensue.local.hardware import Images
+from ensue.sim import mujoco_model
+from ensue.sim.arrangement import Placed, waiting_pose
+from ensue.sim.controllers import Controllers
+from ensue.sim.judge import Truth
+from ensue.sim.scene import Scene
+from ensue.sim.spectator import EYE, TARGET
+from ensue.state import geometry
+from ensue.state.geometry import Array, Pose
+
+_CONTROL_STEPS = 5
+"""Physics steps for each step of the controllers."""
+
+
+@functools.cache
+def _opengl() -> mujoco.GLContext:
+    """One context for the life of the process."""
+    return mujoco.GLContext(64, 64)
+
+
+class MujocoWorld:
+    def __init__(self, scene: Scene, placed: list[Placed]) -> None:
+        self._scene, self._robot = scene, scene.robot
+        self._model = model = mujoco_model.build(scene)
+        self._data = data = mujoco.MjData(model)
+        self.controllers = Controllers(scene.robot)
+        self._driven = np.array([model.joint(name).qposadr[0] for name in scene.robot.driven])
+        self._arm = np.array([model.joint(name).dofadr[0] for name in scene.robot.arm.joints])
+        self._bodies = {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
+        self._present: list[str] = []
+        data.qpos[self._driven] = self.controllers.start
+        self._put("base", scene.layout.start_pose)
+        for index, body in enumerate(self._bodies.values()):
+            self._put(body, waiting_pose(index))
+        for each in placed:
+            self.teleport(each.item.name, each.pose)
+        mujoco.mj_forward(model, data)
+        self._labels = np.zeros(model.ngeom, np.uint16)
+        for body, label in zip(self._bodies.values(), scene.labels, strict=True):
+            self._labels[model.geom_bodyid == model.body(body).id] = label
+        _opengl().make_current()
+        self._graphics = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
+        self._graphics.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._graphics)
+        self._view = mujoco.MjvScene(model, model.ngeom + 10)
+        self._options = mujoco.MjvOption()
+
+    def close(self) -> None:
+        self._graphics.free()
+
+    @property
+    def now(self) -> float:
+        return round(float(self._data.time), 6)
+
+    def advance(self, seconds: float) -> None:
+        dt = _CONTROL_STEPS * mujoco_model.STEP
+        data, arm = self._data, self._arm
+        push, torque = np.zeros((2, self._model.nv))
+        for _ in range(round(seconds / dt)):
+            data.ctrl[:] = wanted = self.controllers.step(data.qpos[self._driven], dt)
+            push[arm] = (wanted[: len(arm)] - data.qvel[arm]) / dt
+            mujoco.mj_mulM(self._model, data, torque, push)
+            data.ctrl[: len(arm)] = torque[arm] + data.qfrc_bias[arm]
+            mujoco.mj_step(self._model, data, _CONTROL_STEPS)
+        mujoco.mj_kinematics(self._model, self._data)
+
+    # What a real robot's drivers would give.
+
+    def joints(self) -> Array:
+        return self._data.qpos[self._driven[:-2]]
+
+    def odometry(self) -> Pose:
+        return self.controllers.base.odometry
+
+    def scan(self) -> Array:
+        lidar = self._robot.lidar
+        angles = np.linspace(-lidar.fov / 2, lidar.fov / 2, lidar.beams)
+        rays = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(lidar.beams)])
+        frame = self._pose(lidar.frame)
+        groups = (np.arange(6) != mujoco_model.ROBOT_GROUP).astype(np.uint8)
+        hits, ranges = np.zeros(lidar.beams, np.int32), np.zeros(lidar.beams)
+        mujoco.mj_multiRay(
+            self._model, self._data, frame[:3, 3].copy(), (rays @ frame[:3, :3].T).ravel(),
+            groups, True, -1, hits, ranges, None, lidar.beams, lidar.range,
+        )  # fmt: skip
+        return (rays[:, :2] * ranges[:, None])[(ranges > 0) & (ranges < lidar.range)]
+
+    def capture(self, name: str) -> Images:
+        camera = self._robot.cameras[name]
+        colours, depth = self._render(self._mounted(name), *camera.size, segment=True)
+        shown = self._view.geoms[: self._view.ngeom]
+        labels = np.zeros(256 * 256, np.uint16)
+        for geom in shown:
+            if geom.objtype == mujoco.mjtObj.mjOBJ_GEOM:
+                labels[geom.segid + 1] = self._labels[geom.objid]
+        ids = colours[..., 0] + (colours[..., 1].astype(np.uint16) << 8)
+        return Images(camera.intrinsics, depth, labels[ids])
+
+    def _mounted(self, name: str) -> mujoco.MjvCamera:
+        camera = mujoco.MjvCamera()
+        camera.type, camera.fixedcamid = (
+            mujoco.mjtCamera.mjCAMERA_FIXED,
+            self._model.camera(name).id,
+        )
+        return camera
+
+    def _render(
+        self, camera: mujoco.MjvCamera, width: int, height: int, segment: bool
+    ) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+        model, view = self._model, self._view
+        mujoco.mj_camlight(model, self._data)
+        mujoco.mjv_updateScene(
+            model, self._data, self._options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, view
+        )
+        view.flags[:] = 0
+        view.flags[mujoco.mjtRndFlag.mjRND_CULL_FACE] = True
+        view.flags[mujoco.mjtRndFlag.mjRND_SEGMENT] = segment
+        view.flags[mujoco.mjtRndFlag.mjRND_IDCOLOR] = segment
+        frame = mujoco.MjrRect(0, 0, width, height)
+        colours = np.empty((height, width, 3), np.uint8)
+        buffer = np.empty((height, width), np.float32)
+        mujoco.mjr_render(frame, view, self._graphics)
+        mujoco.mjr_readPixels(colours, buffer, frame, self._graphics)
+        near, far = np.float32(model.vis.map.znear), np.float32(model.vis.map.zfar)
+        depth = near * far / (near + buffer[::-1] * (far - near))
+        return colours[::-1], depth
+
+    # Ground truth, for the judge, the disturbances and the animation.
+
+    def _pose(self, body: str) -> Pose:
+        found = self._data.body(body)
+        return geometry.rigid(found.xmat.reshape(3, 3), found.xpos)
+
+    def truth(self) -> Truth:
+        return Truth(
+            {name: self._pose(self._bodies[name]) for name in self._present},
+            {
+                name: float(self._data.joint(f"lid {name}").qpos[0])
+                for name in self._scene.layout.containers
+            },
+            self._pose(self._robot.arm.tcp)[:3, 3],
+        )
+
+    def _put(self, joint: str, pose: Pose) -> None:
+        free = self._data.joint(joint)
+        free.qpos[:], free.qvel[:] = np.concatenate(list(mujoco_model.placement(pose).values())), 0
+
+    def teleport(self, name: str, pose: Pose) -> None:
+        if name not in self._present:
+            self._present.append(name)
+        self._put(self._bodies[name], pose)
+
+    def picture(self) -> NDArray[np.uint8]:
+        """The spectator's view."""
+        camera, (x, y, z) = mujoco.MjvCamera(), np.subtract(TARGET, EYE)
+        camera.lookat, camera.distance = np.array(TARGET), np.linalg.norm((x, y, z))
+        camera.azimuth, camera.elevation = np.degrees(
+            [np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))]
+        )
+        return self._render(camera, 640, 480, segment=False)[0]

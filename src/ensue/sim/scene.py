@@ -1,0 +1,144 @@
+"""Scene files: a layout, the objects in it, a request, and what the judge expects."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from ensue.model import files
+from ensue.model.files import Entry, Format, Name, fold, require
+from ensue.model.robot import Robot, load_robot
+from ensue.model.site import Site, load_site
+from ensue.perception.segmenters import INSTANCES
+
+MAX_OBJECTS = 200
+Label = Annotated[str, Field(min_length=1, max_length=200)]
+"""An object's name in a scene. It is kept as written, and compared as ``fold`` does."""
+
+
+class SceneObject(Entry):
+    name: Label
+    kind: Name
+    at: Name
+    blocking: bool = False
+    """It lies across so much of its region that nothing else can be put there."""
+    bystander: bool = False
+    """The request does not concern it. The judge checks that it is moved only if it has to be."""
+
+
+class Disturbance(Entry):
+    do: Annotated[Name, AfterValidator(lambda name: _known_disturbance(name))]
+    during: Name | None = None
+    after: Name | None = None
+    object: Label | None = None
+    to: Name | None = None
+    name: Label | None = None
+    kind: Name | None = None
+    at: Name | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.during is None) == (self.after is None):
+            raise ValueError("give either 'during' or 'after', with the name of a tool")
+        for key in DISTURBANCES[self.do]:
+            if getattr(self, key) is None:
+                raise ValueError(f"'do: {self.do}' needs the key {key!r}")
+        return self
+
+
+DISTURBANCES: dict[str, tuple[Literal["to", "name", "kind", "at"], ...]] = {
+    "nudge": (),
+    "move": ("to",),
+    "drop": (),
+    "add": ("name", "kind", "at"),
+    "close": (),
+    "hand": (),
+    "flicker": (),
+}
+"""Each disturbance, and the keys that it needs."""
+
+
+def _known_disturbance(name: str) -> str:
+    if name not in DISTURBANCES:
+        raise ValueError(files.unknown("disturbance", name, DISTURBANCES))
+    return name
+
+
+class Scene(Entry):
+    format: Format = "1"
+    layout: Site
+    robot: Robot
+    request: str = ""
+    objects: tuple[SceneObject, ...] = Field(default=(), max_length=MAX_OBJECTS)
+    expect: dict[Label, Name] | None = None
+    disturbances: tuple[Disturbance, ...] = Field(default=(), max_length=MAX_OBJECTS)
+
+    @property
+    def latecomers(self) -> list[SceneObject]:
+        """The objects that disturbances will add."""
+        return [
+            SceneObject(name=each.name, kind=each.kind, at=each.at)
+            for each in self.disturbances
+            if each.do == "add" and each.name and each.kind and each.at
+        ]
+
+    @property
+    def cast(self) -> list[SceneObject]:
+        return [*self.objects, *self.latecomers]
+
+    @property
+    def labels(self) -> list[int]:
+        """The value of each of the cast in a label image."""
+        kinds = list(self.layout.domain.kinds)
+        return [(kinds.index(each.kind) + 1) * INSTANCES + n for n, each in enumerate(self.cast)]
+
+    def named(self, name: str) -> SceneObject:
+        return next(each for each in self.cast if fold(each.name) == fold(name))
+
+    def trays(self, place: str = "") -> list[SceneObject]:
+        """The objects that are regions too; with a place, those that it means by name or kind."""
+        trays = [each for each in self.objects if self.layout.domain.kinds[each.kind].tray]
+        by_name = [each for each in trays if fold(each.name) == place]
+        return by_name or [each for each in trays if place in ("", each.kind)]
+
+    @model_validator(mode="after")
+    def _check_references(self) -> Self:
+        domain = self.layout.domain
+        simulated = [name for name, kind in domain.kinds.items() if kind.parts]
+        for each in self.cast:
+            require(f"objects.{each.name}.kind", "kind", each.kind, simulated)
+        for name, count in Counter(fold(each.name) for each in self.cast).items():
+            if count > 1:
+                raise ValueError(
+                    f"objects: the name {self.named(name).name!r} is used {count} times"
+                )
+        trays = [name for each in self.trays() for name in (each.kind, fold(each.name))]
+        places = [*self.layout.regions, *dict.fromkeys(trays)]
+
+        def known(entry: str, name: str) -> None:
+            if fold(name) not in (fold(each.name) for each in self.cast):
+                require(entry, "object", name, [each.name for each in self.cast])
+
+        for each in self.cast:
+            allowed = self.layout.regions if domain.kinds[each.kind].tray else places
+            require(f"objects.{each.name}.at", "region", each.at, allowed)
+        for name, place in (self.expect or {}).items():
+            known("expect", name)
+            require(f"expect.{name}", "region", place, places)
+        for index, event in enumerate(self.disturbances):
+            entry = f"disturbances[{index}]"
+            require(entry, "tool", event.during or event.after or "", domain.skills)
+            if event.object:
+                known(f"{entry}.object", event.object)
+            if event.to:
+                require(f"{entry}.to", "region", event.to, places)
+        return self
+
+
+def load_scene(name: str | Path) -> Scene:
+    path = files.locate("scene", name)
+    content = files.read(path)
+    site, robot = files.setting_of(path, content)
+    content |= {"layout": load_site(site), "robot": load_robot(robot)}
+    return files.validate(Scene, content, path)

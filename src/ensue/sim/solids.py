@@ -1,0 +1,98 @@
+"""The solids of a world, from which both simulators build theirs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ensue.model.files import Vector
+from ensue.model.kinds import Kind
+from ensue.model.regions import Container, tray_boxes
+from ensue.model.site import Site
+from ensue.state import geometry
+from ensue.state.geometry import Array, Box, Pose, Prism
+
+FLOOR_COLOUR = (0.62, 0.62, 0.64)
+LID_MASS = 0.4
+LID_FRICTION = 0.3
+"""Newton metres: the lid stays put above some 65 degrees, and falls shut from below."""
+LID_DAMPING = 0.05
+LID_STOP = np.radians(112)
+
+
+@dataclass(frozen=True)
+class Solid:
+    box: Box
+    """Its pose and full extents. A cylinder's axis is the box's z axis."""
+    colour: Vector
+    shape: str = "box"
+    collides: bool = True
+
+
+def fixed_solids(site: Site) -> list[Solid]:
+    solids = [Solid(piece.box, piece.colour) for piece in site.furniture.values()]
+    for name, container in site.containers.items():
+        solids += [Solid(wall, container.colour) for wall in site.regions[name].walls()]
+    return solids
+
+
+def lid_solids(container: Container) -> list[Solid]:
+    """In the hinge frame: the panel, the bar, and the two arms that carry the bar."""
+    bar, steel = container.handle, (0.75, 0.76, 0.8)
+    diameter, length, _ = bar.size
+    lying = geometry.rigid([[1, 0, 0], [0, 0, -1], [0, 1, 0]], bar.pose[:3, 3])
+    x, y, z = container.colour
+    solids = [
+        Solid(container.lid, (1.15 * x, 1.15 * y, 1.15 * z)),
+        Solid(Box(lying, (diameter, diameter, length)), steel, "cylinder"),
+    ]
+    for side in (-1, 1):
+        arm = bar.pose @ geometry.pose(container.handle_offset / 2, side * (length / 2 - 0.004))
+        solids.append(Solid(Box(arm, (container.handle_offset, 0.008, 0.008)), steel))
+    return solids
+
+
+def object_solids(kind: Kind) -> list[Solid]:
+    """In the object's frame, at the middle of its underside."""
+    solids = [
+        Solid(Box(geometry.pose(*part.centre), part.size), part.colour, part.shape, part.solid)
+        for part in kind.parts
+    ]
+    if kind.tray:
+        return [Solid(box, solids[0].colour) for box in tray_boxes(solids[0].box, kind.tray)]
+    return solids
+
+
+def surface_points(kind: Kind) -> Array:
+    """Points whose convex hull is the object's, in its frame."""
+    turn = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+    points = []
+    for solid in object_solids(kind):
+        x, y, z = solid.box.size
+        if not solid.collides:
+            continue
+        ring = geometry.rectangle(np.eye(4), x, y)
+        if solid.shape != "box":
+            ring = np.column_stack([np.cos(turn), np.sin(turn)]) * x / 2
+        layers = [np.column_stack([ring, np.full(len(ring), height)]) for height in (-z / 2, z / 2)]
+        if solid.shape == "sphere":
+            middle = np.column_stack([ring, np.zeros(len(ring))])
+            layers = [middle, middle[:, [0, 2, 1]], middle[:, [2, 0, 1]]]
+        points.append(geometry.apply(solid.box.pose, np.vstack(layers)))
+    return np.vstack(points)
+
+
+def prism(points: Array, where: Pose) -> Prism:
+    """The upright prism round an object's surface points, at a pose."""
+    placed = geometry.apply(where, points)
+    outline = shapely.get_coordinates(shapely.linestrings(placed[:, :2]).convex_hull)[:-1]
+    return Prism(outline, float(placed[:, 2].min()), float(placed[:, 2].max()))
+
+
+def inertia(mass: float, solids: list[Solid]) -> tuple[Array, Array]:
+    """The centre of mass and the principal moments, as if the bounding box were filled evenly."""
+    reach = [np.abs(each.box.pose[:3, :3]) @ each.box.size / 2 for each in solids]
+    centres = np.array([each.box.pose[:3, 3] for each in solids])
+    squares = ((centres + reach).max(axis=0) - (centres - reach).min(axis=0)) ** 2
+    centre = np.average(centres, axis=0, weights=[np.prod(each.box.size) for each in solids])
+    return centre, mass / 12 * (squares.sum() - squares)

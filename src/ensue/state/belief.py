@@ -1,0 +1,103 @@
+"""What the sensors report, and what the robot believes. All geometry is in the map frame."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ensue.state.geometry import Array, Pose, Prism, View
+from ensue.state.variables import NOTHING, Key, Value, Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The robot's own posture at one time."""
+
+    stamp: float
+    base: Pose
+    tcp: Pose
+    """The point between the fingertips: z leads away from the wrist, y is the closing axis."""
+    joints: Array
+    """The arm's joint positions, in the order of the robot file."""
+    gap: float
+    """The distance between the fingers."""
+
+
+@dataclass(frozen=True)
+class Detection:
+    """An object in one camera frame."""
+
+    kind: str
+    shape: Prism
+    whole: bool
+    """False if part of its top may be hidden, so that the outline may be too small."""
+    resolution: float
+    """The width of a pixel at the object."""
+
+
+@dataclass(frozen=True)
+class Lid:
+    container: str
+    angle: float
+    observed: float
+
+
+@dataclass(frozen=True)
+class Observation:
+    """All that perception found in one frame of one camera."""
+
+    stamp: float
+    camera: str
+    view: View
+    detections: tuple[Detection, ...]
+    lids: tuple[Lid, ...]
+
+
+@dataclass(frozen=True)
+class Track:
+    """An object followed over time, with the best measurement of it that still holds."""
+
+    id: str
+    kind: str
+    shape: Prism
+    whole: bool
+    resolution: float
+    region: str
+    """Where it was last known to be: a region, a tray's id, the gripper or elsewhere."""
+    lost: bool
+    """True if that place has since been seen without it."""
+    first_seen: float
+    last_seen: float
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """A snapshot of the causal state."""
+
+    stamp: float = 0.0
+    looked: float = 0.0
+    """Every camera has contributed a frame taken at or after this time; 0 until then."""
+    objects: tuple[Track, ...] = ()
+    lids: tuple[Lid, ...] = ()
+    variables: tuple[Variable, ...] = ()
+
+    @cached_property
+    def tracks(self) -> dict[str, Track]:
+        return {track.id: track for track in self.objects}
+
+    @cached_property
+    def values(self) -> dict[Key, Value]:
+        """The variables that are known."""
+        return {each.key: each.value for each in self.variables if each.value is not None}
+
+    @cached_property
+    def _by_key(self) -> dict[Key, Variable]:
+        return {variable.key: variable for variable in self.variables}
+
+    def variable(self, key: Key) -> Variable:
+        return self._by_key.get(key) or Variable(*key, value=None)
+
+    @property
+    def held(self) -> Track | None:
+        return self.tracks.get(str(self.values.get(("held", ()), NOTHING)))
+
+    def lid_angle(self, container: str) -> float | None:
+        return next((lid.angle for lid in self.lids if lid.container == container), None)

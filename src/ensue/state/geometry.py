@@ -1,0 +1,165 @@
+"""Poses, boxes, prisms and camera views. Lengths are in metres and angles in radians."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Pose = Array
+"""A 4x4 homogeneous transform."""
+
+
+def pose(x: float = 0.0, y: float = 0.0, z: float = 0.0, yaw: float = 0.0) -> Pose:
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return np.array([[cos, -sin, 0, x], [sin, cos, 0, y], [0, 0, 1, z], [0, 0, 0, 1]], dtype=float)
+
+
+def pitched(angle: float) -> Pose:
+    """A rotation about the y axis."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([[cos, 0, sin, 0], [0, 1, 0, 0], [-sin, 0, cos, 0], [0, 0, 0, 1]], dtype=float)
+
+
+def rigid(rotation: ArrayLike, position: ArrayLike) -> Pose:
+    transform = np.eye(4)
+    transform[:3, :3] = rotation
+    transform[:3, 3] = position
+    return transform
+
+
+def invert(transform: Pose) -> Pose:
+    back = transform[:3, :3].T
+    return rigid(back, -back @ transform[:3, 3])
+
+
+def apply(transform: Pose, points: ArrayLike) -> Array:
+    """Transform points. Those with two coordinates are moved in the plane."""
+    given = np.asarray(points, dtype=float)
+    n = given.shape[-1]
+    return given @ transform[:n, :n].T + transform[:n, 3]
+
+
+def yaw_of(transform: Pose) -> float:
+    return math.atan2(transform[1, 0], transform[0, 0])
+
+
+def wrap(angle: float) -> float:
+    return math.remainder(angle, math.tau)
+
+
+def separation(a: Pose, b: Pose) -> tuple[float, float]:
+    """The distance and the angle between two poses."""
+    cos = (float(np.vdot(a[:3, :3], b[:3, :3])) - 1) / 2
+    return math.dist(a[:3, 3], b[:3, 3]), math.acos(min(1.0, max(-1.0, cos)))
+
+
+def rectangle(frame: Pose, length: float, width: float) -> Array:
+    """The corners, seen from above, of a rectangle centred on a frame."""
+    return apply(frame, np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]]) * (length / 2, width / 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """A cuboid: the pose of its centre, and its full side lengths."""
+
+    pose: Pose
+    size: tuple[float, float, float]
+
+    def moved(self, transform: Pose) -> "Box":
+        return Box(transform @ self.pose, self.size)
+
+    def widened(self, margin: float) -> "Box":
+        """Grown by the margin on its four upright sides."""
+        return Box(self.pose, (self.size[0] + 2 * margin, self.size[1] + 2 * margin, self.size[2]))
+
+    def grown(self, margin: float) -> "Box":
+        """Grown by the margin on all six sides."""
+        x, y, z = (side + 2 * margin for side in self.size)
+        return Box(self.pose, (x, y, z))
+
+    @property
+    def footprint(self) -> shapely.Polygon:
+        return shapely.Polygon(rectangle(self.pose, *self.size[:2]))
+
+
+def open_box(floor: Pose, inside: tuple[float, float, float], wall: float) -> list[Box]:
+    """The base and the four walls round a space whose floor is centred on the given pose."""
+    x, y, z = inside
+    parts = [Box(pose(z=-wall / 2), (x + 2 * wall, y + 2 * wall, wall))]
+    for side in (-1, 1):
+        parts.append(Box(pose(side * (x + wall) / 2, 0, z / 2), (wall, y + 2 * wall, z)))
+        parts.append(Box(pose(0, side * (y + wall) / 2, z / 2), (x, wall, z)))
+    return [part.moved(floor) for part in parts]
+
+
+@dataclass(frozen=True, eq=False)
+class Prism:
+    """An upright solid: a convex outline (N x 2) between two heights."""
+
+    outline: Array
+    bottom: float
+    top: float
+
+    @cached_property
+    def polygon(self) -> shapely.Polygon:
+        return shapely.Polygon(self.outline)
+
+    @cached_property
+    def centre(self) -> Array:
+        return np.array([*self.polygon.centroid.coords[0], (self.bottom + self.top) / 2])
+
+    @cached_property
+    def box(self) -> Box:
+        """The tightest box round it, with its x axis along the longer side."""
+        corners = shapely.get_coordinates(shapely.oriented_envelope(self.polygon))[:4]
+        short, long = sorted(np.diff(corners[:3], axis=0), key=lambda side: math.hypot(*side))
+        x, y = corners.mean(axis=0)
+        middle = pose(x, y, (self.bottom + self.top) / 2, math.atan2(long[1], long[0]))
+        return Box(middle, (math.hypot(*long), math.hypot(*short), self.top - self.bottom))
+
+    def moved(self, transform: Pose) -> "Prism":
+        """Carried along by a transform that leaves it more or less upright."""
+        x, y, z = self.centre
+        there = apply(transform, self.centre)
+        flat = pose(there[0], there[1], yaw=yaw_of(transform)) @ pose(-x, -y)
+        rise = there[2] - z
+        return Prism(apply(flat, self.outline), self.bottom + rise, self.top + rise)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A depth image (NaN where invalid) with its optical frame in the map frame."""
+
+    pose: Pose
+    intrinsics: tuple[float, ...]
+    """fx, fy, cx, cy in pixels."""
+    depth: NDArray[np.float32]
+
+    def beyond(self, points: Array) -> Array:
+        """How far past each point the camera saw: negative if hidden, NaN if not measured."""
+        fx, fy, cx, cy = self.intrinsics
+        x, y, z = np.moveaxis(apply(invert(self.pose), points), -1, 0)
+        ahead = np.maximum(z, 1e-6)
+        u, v = np.rint(fx * x / ahead + cx), np.rint(fy * y / ahead + cy)
+        height, width = self.depth.shape
+        inside = (z > 0) & (u >= 0) & (u < width) & (v >= 0) & (v < height)
+        result = np.full(z.shape, np.nan)
+        result[inside] = self.depth[v[inside].astype(int), u[inside].astype(int)] - z[inside]
+        return result
+
+    def coarse(self, width: int) -> "View":
+        """The same view with just enough pixels dropped to be no wider than given."""
+        stride = math.ceil(self.depth.shape[1] / width)
+        intrinsics = tuple(value / stride for value in self.intrinsics)
+        return View(self.pose, intrinsics, self.depth[::stride, ::stride])
+
+    def points(self) -> Array:
+        """Every valid pixel as a point in the map frame (N x 3)."""
+        fx, fy, cx, cy = self.intrinsics
+        v, u = np.nonzero(np.isfinite(self.depth))
+        z = self.depth[v, u]
+        return apply(self.pose, np.column_stack([(u - cx) * z / fx, (v - cy) * z / fy, z]))

@@ -1,0 +1,84 @@
+"""What a client asks for, and what it gets back."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal
+
+from ensue.state.calls import ToolCall
+from ensue.state.events import Event
+from ensue.state.variables import Condition, Parameter, Value, Variable
+
+
+class ErrorCode(IntEnum):
+    """The same numbers as in ``RunTask.action``."""
+
+    NONE = 0
+    EMPTY_REQUEST = 1
+    UNREADABLE_REQUEST = 2
+    UNKNOWN_REGION = 3
+    AMBIGUOUS_REQUEST = 4
+    UNREACHABLE_GOAL = 5
+    OBJECT_NOT_FOUND = 6
+    NOT_READY = 7
+    EXECUTION_FAILED = 8
+    REPLAN_BUDGET_SPENT = 9
+    DEADLINE_EXCEEDED = 10
+    CANCELLED = 11
+    INTERNAL_ERROR = 12
+    STOPPED = 13
+
+
+class TaskError(Exception):
+    """Ends a task without success."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(code, message)
+        self.code, self.message = code, message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One part of a goal, such as "every mug in the box". It applies to objects found later too."""
+
+    what: str
+    """A kind, a property such as ``grocery``, or an object's id."""
+    target: Value
+    variable: str = "at"
+    quantifier: Literal["all", "the", "some"] = "all"
+    """``the`` means that there must be exactly ``count``, ``some`` that any ``count`` will do."""
+    count: int = 1
+    excluding: tuple[str, ...] = ()
+    where: tuple[Parameter, ...] = ()
+    """Values that an object had when the task first knew of it, or got from an earlier clause."""
+
+
+@dataclass(frozen=True)
+class Task:
+    request: str = ""
+    goal: tuple[Clause, ...] = ()
+    user: str = ""
+    deadline: float = 0.0
+    """How long it may take, in seconds; 0 for the executive's default."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    task_id: str
+    stage: int = 0
+    action: ToolCall = field(default_factory=ToolCall)
+    state: tuple[Variable, ...] = ()
+    target: tuple[Condition, ...] = ()
+    events: tuple[Event, ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    task_id: str
+    success: bool
+    error_code: ErrorCode
+    message: str
+    unmet: tuple[Condition, ...] = ()
+    planner_s: float = 0.0

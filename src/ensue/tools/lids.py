@@ -1,0 +1,102 @@
+"""The ``open`` and ``close`` tools: take a lid by its bar, and lead it round its hinge."""
+
+import itertools
+import math
+
+import numpy as np
+
+from ensue.model.regions import Container, Region
+from ensue.motion.arm import Path
+from ensue.motion.grasps import opening, tool_pose
+from ensue.state import geometry
+from ensue.state.calls import Fault, ToolCall
+from ensue.state.geometry import Pose
+from ensue.tools.arm import MARGINS, Arm
+from ensue.tools.runner import Steps, ToolError, argument, finish
+
+_PITCHES = [
+    np.radians(pair) for pair in ((60, 45), (45, 45), (75, 45), (45, 30), (90, 60), (30, 20))
+]
+"""How far the gripper points down with the lid shut, and with it open. The bar turns between."""
+_ARC_STEP = math.radians(4)
+_STANDOFF = 0.07
+
+
+def open_lid(arm: Arm, call: ToolCall) -> Steps[None]:
+    """``open(container)``."""
+    container = argument(call, 0, arm.site.containers, "a container")
+    yield from _swing(arm, call, container, math.radians(container.opens_to))
+
+
+def close_lid(arm: Arm, call: ToolCall) -> Steps[None]:
+    """``close(container)``."""
+    container = argument(call, 0, arm.site.containers, "a container")
+    yield from _swing(arm, call, container, math.radians(0.5))
+
+
+def _swing(arm: Arm, call: ToolCall, container: Container, goal: float) -> Steps[None]:
+    name, belief = call.args[0], arm.senses.belief
+    start = belief.lid_angle(name)
+    if start is None or belief.held:
+        raise ToolError(Fault.BAD_CALL, f"{call} needs an empty gripper, and the lid in sight")
+    if abs(goal - start) < _ARC_STEP:
+        return
+    gap = opening(container.handle_diameter + 0.02, arm.robot.gripper)
+    angles = np.linspace(start, goal, math.ceil(abs(goal - start) / _ARC_STEP) + 1)
+    styles = list(itertools.product(_PITCHES, (1, -1)))
+    first = int(call.get("attempt", 0.0)) % len(styles)
+    for (shut, wide), roll in arm.options(iter(styles[first:] + styles[:first])):
+        pitches = shut + (wide - shut) * angles / math.radians(container.opens_to)
+        region = arm.site.regions[name]
+        grips = [_grip(region, *each, roll) for each in zip(angles, pitches, strict=True)]
+        legs = _plan(arm, name, list(angles), grips, gap)
+        if legs and (reach := arm.reach(legs[0][0], gap)):
+            approach, arc, retreat = legs
+            fingers = arm.spread(gap)
+            yield from arm.travel(reach)
+            yield from finish(fingers)
+            yield from arm.ease(approach)
+            caught = yield from arm.squeeze()
+            if caught:
+                yield from arm.ease(arc)
+            yield from finish(arm.spread(gap))
+            yield from arm.ease(retreat if caught else approach[::-1])
+            if caught:
+                return
+            raise ToolError(Fault.GRASP_MISSED, f"the handle of {name} was not where expected")
+        yield
+    raise ToolError(Fault.NO_PATH, f"the arm cannot follow the lid of {name} round its hinge")
+
+
+def _grip(region: Region, angle: float, pitch: float, roll: int) -> Pose:
+    """The TCP round the bar, closing across it."""
+    assert region.container
+    bar = (region.hinge(angle) @ region.container.handle.pose)[:3, 3]
+    return tool_pose(bar, math.radians(region.yaw), pitch) @ geometry.pose(yaw=roll * math.pi / 2)
+
+
+def _plan(
+    arm: Arm, name: str, angles: list[float], grips: list[Pose], gap: float
+) -> tuple[Path, Path, Path] | None:
+    """The approach, the arc and the retreat, each checked with the lid where it will be."""
+    region, lid = arm.site.regions[name], arm.site.containers[name].lid
+    others = arm.obstacles(MARGINS[0], [name])
+    back = geometry.pose(z=-_STANDOFF)
+
+    def lid_at(angle: float) -> None:
+        arm.scene.arrange(arm.senses.body.base, gap, [*others, lid.moved(region.hinge(angle))])
+
+    lid_at(angles[0])
+    for _, joints in arm.planner.postures([(0.0, grips[0])]):
+        before = arm.planner.line(joints, [grips[0] @ back])
+        arc = [joints]
+        for angle, grip in zip(angles[1:], grips[1:], strict=True):
+            lid_at(angle)
+            step = arm.planner.trace(arc[-1], [grip])
+            if not (before and step and arm.scene.is_free(step[-1])):
+                break
+            arc.append(step[-1])
+        else:
+            if before and (after := arm.planner.line(arc[-1], [grips[-1] @ back])):
+                return before[::-1], arc, after
+    return None

@@ -1,0 +1,38 @@
+"""The arm's tools, gathered for the manipulation node."""
+
+from functools import partial
+
+import numpy as np
+
+from ensue.model.robot import Robot
+from ensue.model.site import Site
+from ensue.tools.arm import Arm
+from ensue.tools.drivers import ArmDriver
+from ensue.tools.lids import close_lid, open_lid
+from ensue.tools.pick import pick
+from ensue.tools.place import place
+from ensue.tools.postures import look, stow
+from ensue.tools.runner import Senses, ToolRunner
+
+_TOOLS = {
+    "pick": pick,
+    "place": place,
+    "open": open_lid,
+    "close": close_lid,
+    "look": look,
+    "stow": stow,
+}
+
+
+class Manipulation(ToolRunner):
+    def __init__(
+        self,
+        robot: Robot,
+        site: Site,
+        driver: ArmDriver,
+        rng: np.random.Generator,
+        fallback: bool = True,
+    ) -> None:
+        self.arm = Arm(robot, site, Senses(), driver, rng, fallback)
+        tools = {name: partial(tool, self.arm) for name, tool in _TOOLS.items()}
+        super().__init__(self.arm.senses, tools)

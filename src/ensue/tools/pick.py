@@ -1,0 +1,125 @@
+"""The ``pick`` tool. It chooses a grasp with which the object can also be placed."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ensue.motion import grasps
+from ensue.motion.arm import Path
+from ensue.state.belief import Track
+from ensue.state.calls import Fault, ToolCall
+from ensue.state.geometry import Array, Pose
+from ensue.tools.arm import MARGINS, Arm
+from ensue.tools.place import placements, way_out
+from ensue.tools.runner import Steps, ToolError, argument, finish
+
+_FROM_ABOVE = np.radians([90, 65, 45])
+_FROM_SIDE = np.radians([60, 45, 75, 90])
+_TRIES = 3
+_MOVED = 0.006
+"""A grasp is planned afresh if a closer look puts the object this far from where it was."""
+
+
+@dataclass(frozen=True)
+class _Plan:
+    tcp: Pose
+    gap: float
+    reach: list[Path]
+    out: Path
+
+
+def pick(arm: Arm, call: ToolCall) -> Steps[None]:
+    """``pick(object)``: grasp and lift. ``destination`` names the region it is meant for."""
+    if arm.senses.belief.held:
+        raise ToolError(Fault.BAD_CALL, f"{arm.senses.belief.held.id} is held already")
+    missed: list[Pose] = []
+    for _ in range(_TRIES if arm.fallback else 1):
+        track = argument(call, 0, arm.senses.belief.tracks, "an object")
+        if track.lost or not track.whole:
+            break
+        plan = yield from _plan(arm, track, call, missed)
+        fingers = arm.spread(plan.gap)
+        yield from arm.travel(plan.reach)
+        yield from finish(fingers)
+        yield from arm.glance()
+        seen = argument(call, 0, arm.senses.belief.tracks, "an object")
+        if seen.lost or math.dist(seen.shape.centre, track.shape.centre) > _MOVED:
+            continue
+        yield from arm.ease(plan.out[::-1])
+        if (yield from arm.squeeze()):
+            yield from arm.ease(plan.out)
+            return
+        missed.append(plan.tcp)
+        yield from finish(arm.spread(plan.gap))
+        yield from arm.ease(plan.out)
+        yield from arm.glance()
+    raise ToolError(Fault.GRASP_MISSED, f"{call.args[0]} was not where the gripper went for it")
+
+
+def _grasps(
+    arm: Arm, track: Track, from_side: bool, noise: float
+) -> Iterator[tuple[Pose, Array, float]]:
+    """TCP poses with their postures and finger gaps, the steadiest and most relaxed first."""
+    gripper = arm.robot.gripper
+    kind = arm.site.domain.kinds.get(track.kind)
+    tray = kind.tray if kind else None
+    floor = track.shape.bottom + (tray.wall if tray else 0.0)
+    pinches = grasps.pinches(track.shape, gripper, tray)
+    options = [
+        (
+            60 * pinch.cost + 0.7 * rank + _upside_down(tcp) + arm.rng.normal(0, noise),
+            tcp,
+            grasps.opening(pinch.width, gripper),
+        )
+        for rank, pitch in enumerate(_FROM_SIDE if from_side else _FROM_ABOVE)
+        for pinch in pinches
+        for tcp in grasps.grasp_poses(track.shape, pinch, pitch, gripper, floor)
+    ]
+    options.sort(key=lambda option: option[0])
+    gaps = {id(tcp): gap for _, tcp, gap in options}
+    for tcp, joints in arm.planner.postures(option[:2] for option in options):
+        yield tcp, joints, gaps[id(tcp)]
+
+
+def _upside_down(tcp: Pose) -> float:
+    """A cost for a tilted hand with its back to the floor, which takes a half turn to put away."""
+    return max(0.0, -3.0 * tcp[2, 0])
+
+
+def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_Plan]:
+    regions, base = arm.regions, arm.senses.body.base
+    source = regions.get(track.region)
+    destination = str(call.get("destination", ""))
+    station = arm.site.station_for(destination, arm.senses.belief.tracks)
+    from_side = any(each and each.from_side for each in (source, regions.get(destination)))
+    noise = 0.5 * float(call.get("attempt", 0.0))
+    fault, message = Fault.NO_GRASP, f"the arm can reach no clear grasp of {track.id}"
+    for margin in MARGINS:
+        around = arm.obstacles(margin, [track.id])
+        below = arm.obstacles(margin, arm.load(track, base).ids)
+        arm.scene.arrange(base, 0.0, around)
+        for tcp, joints, gap in arm.options(_grasps(arm, track, from_side, noise)):
+            if any(np.allclose(tcp, other, atol=0.002) for other in missed):
+                continue
+            arm.scene.arrange(base, gap, around)
+            if not (out := arm.planner.line(joints, way_out(tcp, source))):
+                continue
+            load = arm.load(track, tcp)
+            arm.scene.arrange(base, gap, below, load.boxes)
+            if not arm.scene.is_clear(out):
+                continue
+            there = arm.site.station_poses[station] if station else None
+            if there is not None and not any(
+                placements(arm, load, destination, there, gap, margin)
+            ):
+                fault = Fault.NO_PLACEMENT
+                message = f"no grasp of {track.id} lets the arm set it down in {destination}"
+            elif reach := arm.reach(out[-1], gap):
+                return _Plan(tcp, gap, reach, out)
+            else:
+                fault, message = Fault.NO_PATH, f"there is no free path to {track.id}"
+            arm.scene.arrange(base, gap, around)
+            yield
+    raise ToolError(fault, message)

@@ -1,0 +1,101 @@
+"""The ``place`` tool, and the search for a spot that ``pick`` uses to choose its grasp."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+
+from ensue.model.regions import SLOT_EDGE, Region
+from ensue.motion.arm import Path
+from ensue.motion.grasps import opening
+from ensue.state import geometry
+from ensue.state.calls import Fault, ToolCall
+from ensue.state.geometry import Array, Pose
+from ensue.tools.arm import MARGINS, Arm, Load
+from ensue.tools.runner import Steps, ToolError, argument, finish
+
+_DROP = 0.003
+"""How far above the surface the object is let go."""
+_LIFT = 0.125
+_SHELF_LIFT = 0.025
+_SHELF_DEPTH = 0.15
+_BEST_REACH = 0.5
+
+
+def way_out(tcp: Pose, region: Region | None) -> list[Pose]:
+    """The poses by which the gripper leaves a spot: straight up, or back from under a shelf."""
+    if not (region and region.from_side):
+        return [geometry.pose(z=_LIFT) @ tcp]
+    heading = tcp[:2, 2] if np.linalg.norm(tcp[:2, 2]) > 0.1 else region.frame[:2, 0]
+    x, y = -_SHELF_DEPTH * heading / np.linalg.norm(heading)
+    return [geometry.pose(z=_SHELF_LIFT) @ tcp, geometry.pose(x, y, 2 * _SHELF_LIFT) @ tcp]
+
+
+def _spots(arm: Arm, load: Load, name: str, jitter: float) -> Iterator[tuple[float, Pose]]:
+    """TCP poses that set the load on free slots, with a cost for crowding and for reach."""
+    region, shape = arm.regions[name], load.track.shape
+    others = [
+        track.shape.polygon
+        for track in arm.senses.belief.objects
+        if track.region == name and not track.lost and track.id not in load.ids
+    ]
+    taken = set[int]().union(*(region.covered(other) for other in others))
+    size, bounds = region.slots_for(shape), region.area.buffer(SLOT_EDGE)
+    free = [slot.pose[:2, 3] for index, slot in enumerate(region.slots) if index not in taken]
+    centres = [
+        each + arm.rng.uniform(-jitter, jitter, 2) for each in (free if size == 1 else region.seams)
+    ]
+
+    def cost(centre: Array) -> float:
+        space = min([0.2, *(other.distance(shapely.Point(centre)) for other in others)])
+        return 4 * abs(math.dist(centre, arm.scene.shoulder[:2]) - _BEST_REACH) - 8 * space
+
+    x, y, _ = shape.box.pose[:3, 3]
+    to_origin = geometry.pose(-x, -y, -shape.bottom)
+    # The rows leave room for a hand that closes along them, so that way round is preferred.
+    along_rows = math.radians(region.yaw + 90) - math.atan2(load.tcp[1, 1], load.tcp[0, 1])
+    for centre in sorted(centres, key=cost):
+        for eighth in range(8):
+            turn = along_rows + eighth * math.pi / 4
+            move = geometry.pose(*centre, region.centre[2] + _DROP, turn) @ to_origin
+            outline = shape.moved(move).polygon
+            covered = region.covered(outline)
+            if len(covered) <= size and not covered & taken and bounds.contains(outline):
+                yield cost(centre) + (0.8 if eighth % 4 else 0.0), move @ load.tcp
+
+
+def placements(
+    arm: Arm, load: Load, region: str, base: Pose, gap: float, margin: float, jitter: float = 0.0
+) -> Iterator[Path]:
+    """Straight paths out from each spot where the load can be set down and let go."""
+    obstacles = arm.obstacles(margin, load.ids)
+    target = arm.regions[region]
+    arm.scene.arrange(base, gap, obstacles, load.boxes)
+    for tcp, joints in arm.options(arm.planner.postures(_spots(arm, load, region, jitter))):
+        if path := arm.planner.line(joints, way_out(tcp, target)):
+            yield path
+            arm.scene.arrange(base, gap, obstacles, load.boxes)
+
+
+def place(arm: Arm, call: ToolCall) -> Steps[None]:
+    """``place(object, region)``: set the held object down on free slots, and withdraw."""
+    track = argument(call, 0, arm.senses.belief.tracks, "an object")
+    argument(call, 1, arm.regions, "a region")
+    load, body = arm.held(), arm.senses.body
+    if not load or load.track.id != track.id:
+        raise ToolError(Fault.BAD_CALL, f"{track.id} is not held")
+    gap = opening(body.gap, arm.robot.gripper)
+    jitter = 0.01 if call.get("attempt", 0.0) else 0.0
+    fault = Fault.NO_PLACEMENT
+    for margin in MARGINS:
+        for out in placements(arm, load, call.args[1], body.base, gap, margin, jitter):
+            fault = Fault.NO_PATH
+            if paths := arm.reach(out[-1], body.gap, load):
+                yield from arm.travel(paths)
+                yield from arm.ease(out[::-1])
+                yield from finish(arm.spread(gap))
+                yield from arm.ease(out)
+                return
+            yield
+    raise ToolError(fault, f"the arm can reach no free spot for {track.id} in {call.args[1]}")
