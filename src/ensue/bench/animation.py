@@ -27,7 +27,7 @@ def _caption(record: Record, time: float, last: bool) -> tuple[str, str, str]:
     past = [event for event in record.events if event.stamp <= time]
     if last:
         judged = {True: "right", False: "wrong", None: "not judged"}[
-            record.truth and record.truth.success
+            record.truth.success if record.truth else None
         ]
         return (
             record.result.message,

@@ -42,7 +42,7 @@ class LiveGraph:
             raise TaskError(ErrorCode.NOT_READY, f"after {_STARTUP_TIME:g} s, {cause}")
 
     def run(self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None) -> Result:
-        """Run a task to its end. On Ctrl-C it is cancelled, and the robot stops, before that ends."""
+        """Run a task to its end. Ctrl-C cancels it, and waits for the robot to stop."""
         job = self.client.send(task, on_progress)
         try:
             self.wait(job.poll)

@@ -25,14 +25,14 @@ TICK = 0.04
 
 
 class Simulation:
-    """A scene, a robot in it and a judge. Use it in a ``with`` block; it can run task after task."""
+    """A scene, a robot in it and a judge. It runs task after task, in a ``with`` block."""
 
     def __init__(self, trial: Trial) -> None:
         self.scene = scene = load_scene(trial.scene)
         placed = arrange(scene, trial.seed, trial.scene)
         self._trial, self._engine = trial, Engine()
         self.world = MujocoWorld(scene, placed)
-        self.referee = Referee(scene, self.world, np.random.default_rng(trial.seed))
+        self.referee = Referee(scene, self.world, trial.seed)
         settings = Settings(
             discovery=trial.without != "discovery", verification=trial.without != "verification"
         )

@@ -22,11 +22,13 @@ def _percent(figure: tamp.Figure, interval: bool = True) -> str:
     if figure.value is None or figure.interval is None:
         return "-"
     low, high = figure.interval
-    return f"{figure.value:.1%}" + (f" ({100 * low:.0f}-{100 * high:.0f})" if interval else "")
+    return f"{round(100 * figure.value, 1):g}" + (
+        f" ({100 * low:.0f}-{100 * high:.0f})" if interval else ""
+    )
 
 
 def _table(groups: dict[str, list[Row]], rows: list[Row]) -> Table:
-    headings = ("Scene", "N", "TSR", "PGC", "INH", "False", "Plan s", "Wall s")
+    headings = ("Scene", "N", "TSR %", "PGC %", "INH %", "False", "Plan s", "Wall s")
     caption = "In brackets: 95% confidence intervals. False: false claims of success."
     table = Table(
         *headings, caption=caption, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True

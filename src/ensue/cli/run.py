@@ -56,9 +56,8 @@ def _conclude(record: Record) -> None:
         say("  " + ", ".join(f"{name} at {place}" for name, place in truth.at.items()))
         for line in (*(f"unmet: {each}" for each in truth.unmet), *truth.violations):
             say(f"  {line}", "red")
-    say(
-        f"{record.sim_s:.0f} s simulated in {record.wall_s:.0f} s; {result.planner_s:.2f} s of task planning"
-    )
+    times = f"{record.sim_s:.0f} s simulated in {record.wall_s:.0f} s"
+    say(f"{times}; {result.planner_s:.2f} s of task planning")
 
 
 def _run_folder(options: argparse.Namespace) -> Path:

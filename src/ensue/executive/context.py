@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 from ensue.executive.verifier import Check, Verdict
+from ensue.model.domain import OBSERVED
 from ensue.model.site import Site
 from ensue.planning.operators import Operator, State
 from ensue.planning.situation import Situation
@@ -120,6 +121,13 @@ class Context:
             self._situation = inputs, Situation(self.site, *inputs)
         return self._situation[1]
 
+    def remember(self, changes: State) -> None:
+        """Add to the history those changes that no sensor shows."""
+        self.history |= {key: value for key, value in changes.items() if key[0] not in OBSERVED}
+
+    def has_stopped(self) -> bool:
+        return self.job is None or self.job.poll() is not None
+
     def emit(self, kind: Kind, message: str, **details: Any) -> None:
         if self.stage:
             details = {"stage": self.stage.number, "action": self.stage.call} | details
@@ -130,7 +138,7 @@ class Context:
         if not error.reported:
             error.reported = True
             self.emit(
-                Kind.FAILURE,
+                Kind.DISTURBANCE if error.code is Fault.SCENE_CHANGED else Kind.FAILURE,
                 str(error),
                 stage=self.stage.number if self.stage else self.stages_begun + 1,
                 action=call,

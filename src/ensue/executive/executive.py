@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context, Robot, Settings
 from ensue.executive.mission import Mission
 from ensue.language.grammar import Grammar
@@ -45,7 +46,7 @@ class TaskRun:
             executive.site, executive.robot, executive.settings, executive.history, now, now
         )
         self._context.moved = self._context.touched = now
-        self._mission: Mission | None = None
+        self._agenda: Agenda | None = None
         self._visible: set[str] | None = None
         self._abort: TaskError | None = None
         self._steps = self._run()
@@ -58,7 +59,7 @@ class TaskRun:
     @property
     def graph(self) -> TaskGraph | None:
         """The plan being followed, once there is one."""
-        return self._mission.graph if self._mission else None
+        return self._agenda.graph if self._agenda else None
 
     def cancel(self) -> None:
         self.abort(TaskError(ErrorCode.CANCELLED, "cancelled"))
@@ -108,7 +109,7 @@ class TaskRun:
             code, message = ErrorCode.INTERNAL_ERROR, repr(error)
         work.close()
         limit = context.now + context.settings.patience
-        while context.job and context.job.poll() is None and context.now < limit:
+        while not context.has_stopped() and context.now < limit:
             yield
         self.result = self._result(code, message)
 
@@ -121,15 +122,15 @@ class TaskRun:
         yield from context.frames()
         if not context.settings.discovery:
             self._visible = set(context.belief.tracks)
-        self._mission = Mission(context, goal, self._executive.planner)
-        return (yield from self._mission.run())
+        self._agenda = Agenda(context, goal, self._executive.planner)
+        return (yield from Mission(context, self._agenda).run())
 
     def _result(self, code: ErrorCode, message: str) -> Result:
         success = code is ErrorCode.NONE
         if held := self._context.belief.held:
             message += f"; still holding {held.id}"
-        if self._mission is None:
+        if self._agenda is None:
             return Result(self.id, success, code, message)
         ambiguous = code is ErrorCode.AMBIGUOUS_REQUEST
-        unmet = () if success or ambiguous else self._mission.unmet()
-        return Result(self.id, success, code, message, unmet, self._mission.planner_s)
+        unmet = () if success or ambiguous else self._agenda.unmet()
+        return Result(self.id, success, code, message, unmet, self._agenda.planner_s)

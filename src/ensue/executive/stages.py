@@ -122,9 +122,7 @@ class Stages:
             )
         else:
             yield from context.frames()
-        context.history |= {
-            key: value for key, value in stage.changes.items() if key[0] not in OBSERVED
-        }
+        context.remember(stage.changes)
         evidence = tuple(context.belief.variable(each.key) for each in seen)
         context.emit(Kind.STAGE_DONE, str(stage.call), evidence=evidence)
         context.running.pop()

@@ -8,8 +8,9 @@ import numpy as np
 
 from ensue.executive.context import Settings
 from ensue.executive.executive import Executive, TaskRun
+from ensue.executive.guard import Guard
 from ensue.executive.verifier import Check, Verdict, verify
-from ensue.local.hardware import Drives, Sensors
+from ensue.local.hardware import Drives, Images, Sensors
 from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.motion.collisions import CollisionScene
@@ -22,7 +23,8 @@ from ensue.planning.planner import Planner
 from ensue.state.belief import Belief, Body
 from ensue.state.calls import Job, ToolCall
 from ensue.state.events import Event
-from ensue.state.geometry import View
+from ensue.state.geometry import View, apply
+from ensue.state.intent import Intent
 from ensue.state.task import Progress, Task
 from ensue.tools.manipulation import Manipulation
 from ensue.tools.navigation import Navigation
@@ -35,6 +37,27 @@ class _Inline(Executor):
         future: Future[Any] = Future()
         future.set_result(fn(*args, **kwargs))
         return future
+
+
+class _Guard:
+    """The guard, as the arm knows it."""
+
+    def __init__(self, robot: Robot) -> None:
+        self.core = Guard(robot)
+        self.stops = 0
+        self.events: list[Event] = []
+
+    @property
+    def blocked(self) -> bool:
+        return self.core.blocked
+
+    def expect(self, intent: Intent) -> None:
+        self.note(self.core.expect(intent))
+
+    def note(self, change: Event | None) -> None:
+        if change:
+            self.stops += self.blocked
+            self.events.append(change)
 
 
 class Agent:
@@ -60,12 +83,13 @@ class Agent:
         self._localiser = Localiser(site)
         self._perceiver = Perceiver(site, make_segmenter(segmenter, site.domain))
         self._estimator = Estimator(robot, site)
+        self._guard = _Guard(robot)
         self._manipulation = Manipulation(
-            robot, site, drives, np.random.default_rng(seed), fallback
+            robot, site, drives, self._guard, np.random.default_rng(seed), fallback
         )
         self._navigation = Navigation(robot, site, drives)
         self._now = 0.0
-        self._scanned = -np.inf
+        self._scanned = self._glimpsed = -np.inf
         self._tasks = 0
 
     def begin(self, task: Task) -> TaskRun:
@@ -79,12 +103,14 @@ class Agent:
         """Sense, and advance the task and its tool. Gives the progress of a running task."""
         self._now = now
         body = self._feel()
-        changed = self._estimator.feel(body, self._manipulation.arm.squeezing)
+        changed = self._estimator.feel(body, self._manipulation.arm.mover.squeezing)
         run = self.run if self.run and not self.run.result else None
-        if looking := self._manipulation.senses.looking or (run is not None and run.looking):
-            for event in self.look(body):
-                if run:
-                    run.note(event)
+        looking = self._manipulation.senses.looking or (run is not None and run.looking)
+        self._watch(body)
+        events, self._guard.events = self._guard.events + (self._look(body) if looking else []), []
+        if run:
+            for event in events:
+                run.note(event)
         if looking or changed or now >= self.belief.stamp + PERIOD:
             self.belief = self._estimator.belief()
         progress = run.step(now, self.belief) if run else None
@@ -98,21 +124,30 @@ class Agent:
         due = self._now >= self._scanned + 1 / robot.lidar.rate
         if due and (self._navigation.busy or self._scanned < 0):
             self._scanned, self._kinematics.base = self._now, odometry
-            self._localiser.update(
-                self._kinematics.pose(joints, robot.lidar.frame), self._sensors.scan()
-            )
+            lidar, returns = self._kinematics.pose(joints, robot.lidar.frame), self._sensors.scan()
+            self._localiser.update(lidar, returns)
+            self._navigation.see(apply(self._localiser.map_to_odom @ lidar, returns))
         base = self._kinematics.base = self._localiser.map_to_odom @ odometry
         return Body(self._now, base, self._kinematics.pose(joints), joints, robot.gap(fingers[0]))
 
-    def look(self, body: Body) -> list[Event]:
+    def _view(self, body: Body, camera: str, images: Images) -> View:
+        pose = self._kinematics.pose(body.joints, self._robot.cameras[camera].frame)
+        return View(pose, images.intrinsics, images.depth)
+
+    def _watch(self, body: Body) -> None:
+        settings = self._robot.guard
+        due = self._now >= self._glimpsed + 1 / settings.rate - 1e-6
+        if due and self._manipulation.busy and self._guard.core.is_watching(self._now):
+            self._glimpsed = self._now
+            view = self._view(body, settings.camera, self._sensors.glimpse())
+            self._guard.note(self._guard.core.watch(view, body))
+
+    def _look(self, body: Body) -> list[Event]:
         events = []
-        for name, camera in self._robot.cameras.items():
-            images = self._sensors.capture(name)
-            view = View(
-                self._kinematics.pose(body.joints, camera.frame), images.intrinsics, images.depth
-            )
-            observation = self._perceiver.observe(Frame(self._now, name, view, images.labels))
-            events += self._estimator.see(observation)
+        for camera in self._robot.cameras:
+            images = self._sensors.capture(camera)
+            frame = Frame(self._now, camera, self._view(body, camera, images), images.labels)
+            events += self._estimator.see(self._perceiver.observe(frame))
         return events
 
     # The other nodes, as the executive calls them.

@@ -28,6 +28,9 @@ class Sensors(Protocol):
 
     def capture(self, camera: str) -> Images: ...
 
+    def glimpse(self) -> Images:
+        """Coarse depth from the guard's camera."""
+
 
 class Drives(ArmDriver, BaseDriver, Protocol):
     pass

@@ -84,6 +84,19 @@ class Camera(Entry):
         return focal, focal, (width - 1) / 2, (height - 1) / 2
 
 
+class Guard(Entry):
+    """Watches the arm's path in one camera's depth, coarsely and often."""
+
+    camera: Name
+    links: tuple[str, ...] = Field(min_length=1)
+    """The frames whose paths it watches."""
+    distance: Positive = 0.15
+    """Anything unexpected this close to those paths halts the arm."""
+    width: Annotated[int, Field(ge=16, le=4096)] = 96
+    """Pixels across."""
+    rate: Positive = 10.0
+
+
 class Lidar(Entry):
     frame: str
     fov: Positive
@@ -103,6 +116,7 @@ class Robot(Entry):
     base: Base
     cameras: dict[Name, Camera] = Field(min_length=1)
     lidar: Lidar
+    guard: Guard
     colours: dict[str, Vector] = Field(default_factory=dict)
     """For simulators: links that are not white."""
 
@@ -120,6 +134,8 @@ class Robot(Entry):
                 require(entry, "joint", name, joints)
         frames = {"arm.tcp": self.arm.tcp, "base.frame": self.base.frame}
         frames |= {f"cameras.{name}.frame": each.frame for name, each in self.cameras.items()}
+        require("guard.camera", "camera", self.guard.camera, self.cameras)
+        frames |= {f"guard.links[{n}]": name for n, name in enumerate(self.guard.links)}
         for entry, name in (frames | {"lidar.frame": self.lidar.frame}).items():
             require(entry, "link", name, links)
         for entry, posture in (("arm.ready", self.arm.ready), ("arm.stow", self.arm.stow)):
@@ -139,6 +155,13 @@ class Robot(Entry):
     def driven(self) -> tuple[str, ...]:
         """Every joint that a simulator drives: the arm's, the fingers' and the wheels'."""
         return (*self.arm.joints, *self.gripper.joints, *self.base.wheels)
+
+    @cached_property
+    def guard_camera(self) -> Camera:
+        """The guard's camera, at the guard's size and rate."""
+        full, width = self.cameras[self.guard.camera], self.guard.width
+        size = width, width * full.size[1] // full.size[0]
+        return full.model_copy(update={"size": size, "rate": self.guard.rate})
 
     def gap(self, finger: float) -> float:
         """The distance between the fingers, from the first finger joint's position."""

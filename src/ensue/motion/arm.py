@@ -8,13 +8,14 @@ import numpy as np
 from roboplan import core, rrt, simple_ik
 from scipy.spatial.transform import Rotation
 
-from ensue.motion.collisions import GROUP, CollisionScene, resample
+from ensue.motion.collisions import GROUP, CollisionScene, load_native, resample
 from ensue.motion.timing import curve
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose
 
 Path = list[Array]
 """Joint positions, through which the arm moves in a smooth curve."""
+_Ranked = tuple[float, Pose, Array]
 
 MAX_TILT = math.radians(10)
 """How far from upright a carried object may lean."""
@@ -22,7 +23,8 @@ _LINE_STEP = 0.02
 _MAX_JUMP = 0.35
 """A joint that turns further than this in one step of a line is passing a singularity."""
 _LIMIT_MARGIN = 0.02
-_ARCH_HEIGHTS = (0.0, 0.08, 0.16, 0.28)
+_ARCHES = ((0.0, 0.0), (0.08, 0.0), (0.04, 0.12), (0.16, 0.05), (0.1, 0.22), (0.28, 0.1))
+"""Detours to try before searching: how far up, and how far in towards the shoulder."""
 _SEARCHES = 4
 _BATCH = 24
 _RELAXED = 2.6
@@ -37,25 +39,24 @@ class ArmPlanner:
         self._rng = rng
         self._names = list(scene.robot.arm.joints)
         self._ready = np.array(scene.robot.arm.ready)
-        self._solver_for: tuple[core.Scene, simple_ik.SimpleIk] | None = None
+        options = simple_ik.SimpleIkOptions(
+            GROUP,
+            max_iters=60,
+            max_time=60.0,  # Iterations alone bound the work, so that results repeat.
+            max_restarts=0,
+            step_size=0.4,
+            max_linear_error_norm=2e-4,
+            check_collisions=False,
+        )
+        # The solver copies its scene's geometry for each call, so it gets a scene with none.
+        self._solver = simple_ik.SimpleIk(load_native(scene.robot, solid=False), options)
 
     def solve(self, target: Pose, seed: Array) -> Array | None:
         """The posture near a seed that reaches a pose, whether or not it collides."""
-        if not self._solver_for or self._solver_for[0] is not self.scene.native:
-            options = simple_ik.SimpleIkOptions(
-                GROUP,
-                max_iters=60,
-                max_time=60.0,  # Iterations alone bound the work, so that results repeat.
-                max_restarts=0,
-                step_size=0.4,
-                max_linear_error_norm=2e-4,
-                check_collisions=False,
-            )
-            self._solver_for = self.scene.native, simple_ik.SimpleIk(self.scene.native, options)
         local = geometry.invert(self.scene.base) @ target
         goal = core.CartesianConfiguration("", self.scene.robot.arm.tcp, local)
         found = core.JointConfiguration()
-        if not self._solver_for[1].solveIk(goal, self._configuration(seed), found):
+        if not self._solver.solveIk(goal, self._configuration(seed), found):
             return None
         joints = np.array(found.positions)
         room = np.minimum(joints - self.scene.lower, self.scene.upper - joints)
@@ -81,9 +82,10 @@ class ArmPlanner:
         Poses are solved a batch at a time, so the cheapest should come first. Each posture is
         checked just before it is given out, in the scene as it is arranged then.
         """
-        remaining, later = iter(targets), []
+        remaining = iter(targets)
+        later: list[_Ranked] = []
         while batch := list(itertools.islice(remaining, _BATCH)):
-            ranked = []
+            ranked: list[_Ranked] = []
             for cost, target in batch:
                 relaxed = self.facing(target[:3, 3]) if seed is None else seed
                 joints = self.solve(target, self._twisted(relaxed, target))
@@ -97,7 +99,7 @@ class ArmPlanner:
             yield from self._free(ranked)
         yield from self._free(later)
 
-    def _free(self, ranked: list[tuple[float, Pose, Array]]) -> Iterator[tuple[Pose, Array]]:
+    def _free(self, ranked: list[_Ranked]) -> Iterator[tuple[Pose, Array]]:
         for _, target, joints in sorted(ranked, key=lambda each: each[0]):
             if self.scene.is_free(joints):
                 yield target, joints
@@ -148,13 +150,13 @@ class ArmPlanner:
 
     def _candidates(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
         yield [start, goal]
-        for height in _ARCH_HEIGHTS:
-            yield self._reshape([start, goal], up, height)
+        for arch in _ARCHES:
+            yield self._reshape([start, goal], up, *arch)
         for _ in range(_SEARCHES):
             if path := self._search(start, goal):
                 yield resample(path, 0.3)
                 if up is not None:
-                    yield from (self._reshape(path, up, height) for height in _ARCH_HEIGHTS[:2])
+                    yield from (self._reshape(path, up, *arch) for arch in _ARCHES[:3])
 
     def _stays_upright(self, path: Path, up: Array | None) -> bool:
         if up is None:
@@ -162,13 +164,17 @@ class ArmPlanner:
         lowest = min(self.scene.pose(joints)[2, :3] @ up for joints in resample(path, 0.1))
         return bool(lowest >= math.cos(MAX_TILT))
 
-    def _reshape(self, path: Path, up: Array | None, height: float) -> Path | None:
-        """Arch a path upwards, and level the direction ``up`` (TCP frame) all along it."""
+    def _reshape(self, path: Path, up: Array | None, height: float, inward: float) -> Path | None:
+        """Arch a path, and level the direction ``up`` (TCP frame) all along it."""
         dense = resample(path, 0.2)
         shaped = [dense[0]]
         for index, guide in enumerate(dense[1:-1], start=1):
             target = self.scene.pose(guide)
-            target[2, 3] += height * math.sin(math.pi * index / (len(dense) - 1))
+            x, y, _ = self.scene.shoulder - target[:3, 3]
+            pull = inward / max(math.hypot(x, y), 2 * inward, 1e-3)
+            target[:3, 3] += math.sin(math.pi * index / (len(dense) - 1)) * np.array(
+                [pull * x, pull * y, height]
+            )
             if up is not None:
                 level, _ = Rotation.align_vectors([0, 0, 1], target[:3, :3] @ up)
                 target[:3, :3] = level.as_matrix() @ target[:3, :3]

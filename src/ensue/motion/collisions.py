@@ -7,18 +7,36 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 import numpy as np
+from numpy.typing import NDArray
 from roboplan import core
 
 from ensue.model.robot import Robot
 from ensue.state import geometry
+from ensue.state.belief import Body
 from ensue.state.geometry import Array, Box, Pose
 
 GROUP = "ensue_arm"
 _WORLD = "universe"
 _GRAIN = 0.002
 """Box sizes are rounded up to this, so that a box can be used again after a new measurement."""
-_SPARE_BOXES = 40
+_SPARE_BOXES = 110
 _PARKED = {False: geometry.pose(z=-50.0), True: geometry.pose(z=200.0)}
+
+
+def load_native(robot: Robot, solid: bool = True) -> core.Scene:
+    """The robot as a roboplan scene, with its collision shapes or without."""
+    description = robot.description()
+    for link in () if solid else description.findall("link"):
+        link[:] = link.findall("inertial")
+    urdf, srdf = (
+        ElementTree.tostring(each, "unicode") for each in (description, robot.semantics())
+    )
+    scene = core.Scene("ensue", core.loadUrdfSceneDescriptionFromXml(urdf))
+    if solid:
+        scene.importSrdf(srdf)
+        scene.allowAdjacentLinkCollisions()
+    scene.addGroup(GROUP, list(robot.arm.joints))
+    return scene
 
 
 class CollisionScene:
@@ -32,8 +50,6 @@ class CollisionScene:
         self.robot = robot
         self.base = np.eye(4)
         description = robot.description()
-        self._urdf = ElementTree.tostring(description, encoding="unicode")
-        self._srdf = ElementTree.tostring(robot.semantics(), encoding="unicode")
         self._hand = _links_beyond(description, robot.arm.joints[-1])
         self._rebuild()
         self._arm = self.native.getJointPositionIndices(list(robot.arm.joints))
@@ -49,11 +65,8 @@ class CollisionScene:
         self._shoulder = self.pose(ready, _links_beyond(description, robot.arm.joints[0])[0])
 
     def _rebuild(self) -> None:
-        arm = self.robot.arm
-        self.native = core.Scene("ensue", core.loadUrdfSceneDescriptionFromXml(self._urdf))
-        self.native.importSrdf(self._srdf)
-        self.native.allowAdjacentLinkCollisions()
-        self.native.addGroup(GROUP, list(arm.joints))
+        self.native = load_native(self.robot)
+        self._filter: core.RobotBodyFilter | None = None
         self._boxes: dict[str, bool] = {}
         """Every box in the scene, and whether it is attached to the hand."""
 
@@ -64,8 +77,7 @@ class CollisionScene:
         if len(self._boxes) > len(obstacles) + len(carried) + _SPARE_BOXES:
             self._rebuild()
         self.base = base
-        gripper = self.robot.gripper
-        self._full[self._fingers] = min(max(gap / gripper.gap, 0.0), 1.0) * gripper.travel
+        self._open(gap)
         self.native.setJointPositions(self._full)
         placed = {name: _PARKED[attached] for name, attached in self._boxes.items()}
         allowed: list[tuple[str, str]] = []
@@ -114,6 +126,21 @@ class CollisionScene:
     def between(self, joints: Array, parent: str, child: str) -> Pose:
         """The pose of one link in another's frame."""
         return self.native.forwardKinematics(self._expand(joints), child, parent)
+
+    def on_robot(self, body: Body, points: Array, padding: float) -> NDArray[np.bool_]:
+        """Which points (map frame) lie on the robot, or no further from it than the padding."""
+        if self._filter is None:
+            method = core.RobotBodyFilterMethod.PaddedObb
+            options = core.RobotBodyFilterOptions(0.0, method, num_threads=1)
+            self._filter = core.RobotBodyFilter(self.native, options)
+        self._open(body.gap)
+        local = geometry.apply(geometry.invert(body.base), points)
+        extra = np.full(len(points), padding)
+        return self._filter.computeMask(self._expand(body.joints), local, extra)
+
+    def _open(self, gap: float) -> None:
+        gripper = self.robot.gripper
+        self._full[self._fingers] = min(max(gap / gripper.gap, 0.0), 1.0) * gripper.travel
 
     def is_free(self, joints: Array) -> bool:
         return not self.native.hasCollisions(self._expand(joints))

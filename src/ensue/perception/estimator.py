@@ -13,7 +13,7 @@ from ensue.motion.collisions import CollisionScene
 from ensue.perception.coverage import Coverage
 from ensue.perception.tracker import MOVED, Tracker
 from ensue.state import geometry
-from ensue.state.belief import Belief, Body, Lid, Observation, Track
+from ensue.state.belief import EMPTY_GAP, Belief, Body, Lid, Observation, Track
 from ensue.state.events import Event, Kind
 from ensue.state.variables import GRIPPER, NOTHING, Variable
 
@@ -22,7 +22,6 @@ PERIOD = 0.2
 _AT_STATION = (0.06, 0.1)
 """The distance and the angle within which the base stands at a station."""
 _AT_STOW = 0.05
-_EMPTY_GAP = 0.002
 _SHARP_ENOUGH = 0.005
 """The largest pixel, in metres, from which a grasp is planned."""
 
@@ -42,7 +41,7 @@ class Estimator:
     def feel(self, body: Body, squeezing: bool) -> bool:
         """Take the posture in, and whether the fingers press. True if what is held changed."""
         self._bodies.append(body)
-        gripping = squeezing and body.gap > _EMPTY_GAP
+        gripping = squeezing and body.gap > EMPTY_GAP
         changed, self._gripping = gripping != self._gripping, gripping
         if not changed:
             return False
@@ -51,7 +50,7 @@ class Estimator:
             self._tracker.grasp(body.tcp, body.stamp)
         elif self._tracker.held:
             self._tracker.carry(body.tcp)
-            self._tracker.release(body.stamp)
+            self._tracker.release()
         return True
 
     def _at_handle(self, body: Body) -> bool:

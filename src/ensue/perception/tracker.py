@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,10 +19,14 @@ SIGHT = 3.0
 """Further away than this, in metres, a small object may go unseen."""
 MOVED = 0.02
 """A smaller shift than this is a better measurement, not a change."""
-_OVERLAP = 0.012
+_TOUCHING = 0.018
+"""A glimpse of a part never seen before, such as a handle, may lie this far outside a track."""
 _HIDDEN_BASE = 0.09
 """This much of an object's lower part may be out of sight, as behind a container's wall."""
 _WITHIN_HAND = 0.25
+_SHRUNK = 0.85
+_GLIMPSE = 0.5
+"""Shares of a track's area: below the first a detection is suspect, below the second no use."""
 _SHARPEST = 0.0025
 """All measurements with finer pixels than this are equally good."""
 
@@ -71,7 +74,7 @@ class Tracker:
         for name, shape in self._carried.items():
             self.tracks[name] = replace(self.tracks[name], shape=shape.moved(motion))
 
-    def release(self, now: float) -> None:
+    def release(self) -> None:
         """The fingers hold nothing any more. What was not resting on something has fallen."""
         held = self.held
         assert held
@@ -79,9 +82,10 @@ class Tracker:
         fell = region == ELSEWHERE
         for name in self._carried:
             track = self.tracks[name]
-            self.tracks[name] = replace(track, whole=False, lost=fell, last_seen=now - 1e-3)
+            self.tracks[name] = replace(track, whole=False, lost=fell)
         self.tracks[held.id] = replace(self.tracks[held.id], region=region, shape=shape)
         self._carried = {}
+        self._reidentify()
 
     def update(self, observation: Observation, tcp: Array) -> None:
         """Take one frame in, given where the TCP was when it was taken."""
@@ -100,6 +104,8 @@ class Tracker:
         for track in resting:
             if track not in matches.values() and _in_plain_view(track.shape, observation.view):
                 self.tracks[track.id] = replace(track, lost=True)
+                if not track.whole and track.first_seen == track.last_seen:
+                    del self.tracks[track.id]  # One poor glimpse is no ground for a search.
         in_hand = {self.tracks[name].kind for name in self._carried}
         for index, seen in enumerate(detections):
             if index in matches:
@@ -133,10 +139,17 @@ class Tracker:
         slack = 0.004 + 2 * max(seen.resolution, track.resolution)
         strays = not track.shape.polygon.buffer(slack).contains(seen.shape.polygon)
         sharp = seen.resolution <= 1.3 * max(track.resolution, _SHARPEST)
-        if strays or track.lost or (seen.whole and (sharp or not track.whole)):
+        # A part that peeps out from behind something can look whole, but it is too small.
+        share = seen.shape.polygon.area / track.shape.polygon.area
+        if track.whole:
+            better = seen.whole and share >= _SHRUNK and (strays or sharp)
+        else:
+            better = share >= (_GLIMPSE if seen.whole else 1.0)
+        if better or track.lost:
             self._measured(track.id, seen, track.first_seen, now)
         else:
-            self.tracks[track.id] = replace(track, last_seen=max(now, track.last_seen))
+            whole = track.whole and not strays
+            self.tracks[track.id] = replace(track, whole=whole, last_seen=max(now, track.last_seen))
 
     def _reidentify(self) -> None:
         """An object of the same kind that first appeared after one went missing is that one."""
@@ -166,9 +179,7 @@ def _mismatch(seen: Detection, track: Track) -> float:
     distance = math.dist(a.centre[:2], b.centre[:2])
     if seen.kind != track.kind or distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
         return 1e3
-    pairs: Sequence[tuple[Prism, Prism]] = ((a, b), (b, a))
-    overlaps = any(p.polygon.dwithin(shapely.Point(q.centre[:2]), _OVERLAP) for p, q in pairs)
-    return distance if overlaps else 1e3
+    return distance if a.polygon.dwithin(b.polygon, _TOUCHING) else 1e3
 
 
 def _in_plain_view(shape: Prism, view: View) -> bool:

@@ -62,7 +62,7 @@ class Goal:
                 len(clause.where),
             )
             for subject in subjects:
-                key = clause.variable, (subject,)
+                key: Key = clause.variable, (subject,)
                 rival = claims.get(key)
                 if rival and rival[0] == rank and rival[1] != target:
                     message = f"{subject} is asked for in both {rival[1]} and {target}"
@@ -71,7 +71,8 @@ class Goal:
                     claims[key] = rank, target
                 if clause.variable != "at":
                     expected[key] = target
-        conditions, lost = [], []
+        conditions: list[Condition] = []
+        lost: list[Condition] = []
         for key, (_, target) in claims.items():
             gone = any(name in tracks and tracks[name].lost for name in (*key[1], str(target)))
             (lost if gone else conditions).append(Condition(*key, target))

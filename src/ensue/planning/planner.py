@@ -71,9 +71,10 @@ class Planner:
     def _partial(
         self, operators: list[Operator], state: State, goal: list[Condition]
     ) -> tuple[list[ToolCall], list[Condition]]:
-        """Take the conditions on one by one, those that hold first, and keep what can be planned."""
+        """Take the conditions on one by one, those that hold first, and keep those that work."""
         stages: list[ToolCall] = []
-        kept, dropped = [], []
+        kept: list[Condition] = []
+        dropped: list[Condition] = []
         for condition in sorted(goal, key=lambda each: (bool(each.args), not holds(each, state))):
             found = self._engine.solve(operators, state, [*kept, condition], _QUICK_STATES)
             if found is None:

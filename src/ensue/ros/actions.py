@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from action_msgs.msg import GoalStatus
 from rclpy.action import ActionClient, ActionServer, CancelResponse, GoalResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.node import Node
@@ -24,10 +23,10 @@ class ActionJob:
         client: ActionClient,
         name: str,
         goal: Any,
-        read: Callable[[Any, bool], Outcome],
+        read: Callable[[Any, int], Outcome],
         on_feedback: Callable[[Any], None] | None = None,
     ) -> None:
-        """``read`` turns the result, and whether the goal succeeded, into an outcome."""
+        """``read`` turns the result, and its ``GoalStatus`` into an outcome."""
         self._client, self._name, self._read = client, name, read
         self._handle: Any = None
         self._outcome: Outcome | None = None
@@ -42,7 +41,7 @@ class ActionJob:
 
     def _answered(self, future: Future) -> None:
         if not future.result().accepted:
-            self._outcome = Outcome(Fault.CONTROLLER, f"{self._name} rejected the goal")
+            self._outcome = Outcome(Fault.UNAVAILABLE, f"{self._name} rejected the goal")
             return
         self._handle = future.result()
         self._handle.get_result_async().add_done_callback(self._ended)
@@ -53,10 +52,7 @@ class ActionJob:
 
     def _ended(self, future: Future) -> None:
         status, self.result = future.result().status, future.result().result
-        outcome = self._read(self.result, status == GoalStatus.STATUS_SUCCEEDED)
-        if status == GoalStatus.STATUS_CANCELED:
-            outcome = Outcome(Fault.CANCELLED, "cancelled")
-        self._outcome = self._outcome or outcome
+        self._outcome = self._outcome or self._read(self.result, status)
 
     def poll(self) -> Outcome | None:
         overdue = self._due is not None and time.monotonic() > self._due
@@ -80,7 +76,7 @@ class OneGoalServer:
         self.handle: ServerGoalHandle | None = None
         self.open = True
         """Set to False to reject all further goals."""
-        self._begin = begin
+        self._node, self._begin = node, begin
         self._taken = False
         self._server = ActionServer(
             node,
@@ -120,4 +116,4 @@ class OneGoalServer:
         else:
             handle.abort()
         self._result.set_result(result)
-        self._server._node.executor.wake()
+        self._node.executor.wake()

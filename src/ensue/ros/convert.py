@@ -12,10 +12,10 @@ from ensue_ros import msg
 from geometry_msgs import msg as shapes
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image
 
 from ensue.state import geometry
-from ensue.state.geometry import Pose
+from ensue.state.geometry import Pose, View
 from ensue.state.variables import Value
 
 T = TypeVar("T")
@@ -26,9 +26,14 @@ def seconds(time: Time | Duration) -> float:
     return round(time.sec + time.nanosec * 1e-9, 6)
 
 
-def to_time(value: float, kind: type[T] = Time) -> T:
+def to_time(value: float) -> Time:
     sec, microseconds = divmod(round(value * 1e6), 10**6)
-    return kind(sec=sec, nanosec=1000 * microseconds)  # type: ignore[call-arg]
+    return Time(sec=sec, nanosec=1000 * microseconds)
+
+
+def to_duration(value: float) -> Duration:
+    time = to_time(value)
+    return Duration(sec=time.sec, nanosec=time.nanosec)
 
 
 def to_matrix(position: Any, rotation: shapes.Quaternion) -> Pose:
@@ -77,6 +82,11 @@ def depth_of(image: Image) -> NDArray[np.float32]:
     return depth
 
 
+def to_view(pose: Pose, info: CameraInfo, depth: Image) -> View:
+    fx, _, cx, _, fy, cy, *_ = info.k.tolist()
+    return View(pose, (fx, fy, cx, cy), depth_of(depth))
+
+
 def _to_value(value: Value | None) -> msg.Value:
     if value is None:
         return msg.Value()
@@ -105,8 +115,9 @@ _ENCODERS: dict[str, Any] = {
     "uint16": int,
     "uint32": int,
     "builtin_interfaces/Time": to_time,
-    "builtin_interfaces/Duration": lambda value: to_time(value, Duration),
+    "builtin_interfaces/Duration": to_duration,
     "ensue_ros/Value": _to_value,
+    "geometry_msgs/Point": lambda point: shapes.Point(x=point[0], y=point[1], z=point[2]),
     "geometry_msgs/Pose": _to_pose,
     "geometry_msgs/Polygon": lambda outline: shapes.Polygon(
         points=[shapes.Point32(x=x, y=y) for x, y in outline.tolist()]
@@ -146,6 +157,8 @@ def decode(message: Any, core_type: type[T]) -> T:
 def _decode(message: Any, hint: Any) -> Any:
     if type(message) in _DECODERS:
         return _DECODERS[type(message)](message)
+    if isinstance(message, list) and message and isinstance(message[0], shapes.Point):
+        return np.array([(point.x, point.y, point.z) for point in message])
     if typing.get_origin(hint) is tuple:
         return tuple(_decode(each, typing.get_args(hint)[0]) for each in message)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):

@@ -1,5 +1,6 @@
 """The robot's posture, from ``joint_states`` and the transforms."""
 
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -11,31 +12,43 @@ from ensue.ros.node import EVERY, MAP, EnsueNode
 from ensue.ros.transforms import Transforms
 from ensue.state.belief import Body
 
+_HISTORY = 200
+
 
 class Posture:
     def __init__(self, node: EnsueNode, on_joints: Callable[[], None] = lambda: None) -> None:
         self.transforms = Transforms(node)
         self._robot, self._on_joints = node.robot, on_joints
         self._kinematics = CollisionScene(node.robot)
-        self._wanted = (*node.robot.arm.joints, node.robot.gripper.joints[0])
-        self._joints: dict[str, tuple[float, float]] = {}
-        """Each joint's position and its time. The arm and the gripper may be published apart."""
+        self._joints: dict[str, deque[tuple[float, float]]] = {
+            name: deque(maxlen=_HISTORY)
+            for name in (*node.robot.arm.joints, node.robot.gripper.joints[0])
+        }
+        """Each joint's times and positions. The arm and the gripper may be published apart."""
         node.create_subscription(JointState, "joint_states", self._keep, EVERY)
 
     def _keep(self, message: JointState) -> None:
         stamp = seconds(message.header.stamp)
-        self._joints |= {
-            n: (p, stamp) for n, p in zip(message.name, message.position, strict=False)
-        }
+        for name, position in zip(message.name, message.position, strict=False):
+            if name in self._joints:
+                self._joints[name].append((stamp, position))
         self._on_joints()
 
-    def body(self) -> Body | None:
-        """None until every joint and the base's pose are known. It is as old as its oldest part."""
-        frame = self._robot.base.frame
+    def body(self, time: float | None = None) -> Body | None:
+        """With the joints as at a time, or else the newest; None if they are not known yet."""
+        frame, histories = self._robot.base.frame, self._joints.values()
         base = self.transforms.lookup(MAP, frame)
-        if base is None or not all(name in self._joints for name in self._wanted):
+        if base is None or not all(histories):
             return None
-        positions, stamps = np.array([self._joints[name] for name in self._wanted]).T
-        joints, gap = positions[:-1].copy(), self._robot.gap(float(positions[-1]))
-        stamp = min(float(stamps.min()), self.transforms.stamp(frame))
-        return Body(stamp, base, base @ self._kinematics.pose(joints), joints, gap)
+        stamp = min(history[-1][0] for history in histories)
+        if time is None:
+            *joints, finger = (history[-1][1] for history in histories)
+            time = min(stamp, self.transforms.stamp(frame))
+        elif time <= stamp:
+            *joints, finger = (
+                np.interp(time, each[:, 0], each[:, 1]) for each in map(np.array, histories)
+            )
+        else:
+            return None
+        arm = np.array(joints)
+        return Body(time, base, base @ self._kinematics.pose(arm), arm, self._robot.gap(finger))

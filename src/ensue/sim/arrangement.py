@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ensue.model.files import InputError
+from ensue.model.files import InputError, fold
 from ensue.model.regions import SLOT_EDGE, Region, tray_boxes, tray_region
 from ensue.motion.collisions import CollisionScene
 from ensue.sim import solids
@@ -55,7 +55,9 @@ class Arranger:
         robot = CollisionScene(scene.robot)
         head = next((each for each in scene.robot.cameras.values() if not each.on_arm), None)
         stowed = np.array(scene.robot.arm.stow)
-        self._eye = head and (self._site.start_pose @ robot.pose(stowed, head.frame))[:3, 3]
+        self._eye = (
+            (self._site.start_pose @ robot.pose(stowed, head.frame))[:3, 3] if head else None
+        )
 
     def arrange(self) -> list[Placed]:
         """Trays first, since others stand on them; then blockers, which need the middle."""
@@ -110,7 +112,7 @@ class Arranger:
         for draw in range(_DRAWS):
             where = self._pose(item, region, size, bool(blockers), draw / _DRAWS)
             new = Placed(item, where, solids.prism(self._points[item.kind], where), name)
-            covered = region.covered(new.shape.polygon)
+            covered = region.covered(new.shape.polygon.buffer(0.0 if item.blocking else SLOT_EDGE))
             if item.blocking:
                 fits = len(covered) >= min(2, len(region.slots))
             else:
@@ -136,6 +138,13 @@ class Arranger:
         yaw += rng.uniform(-1, 1) * (1 - haste) * (_SHELF_YAW if region.from_side else math.pi / 4)
         x, y = centre + rng.uniform(-spread, spread, 2)
         return geometry.pose(x, y, region.centre[2] + 2e-4, math.radians(region.yaw) + yaw)
+
+    def rests(self, new: Placed, placed: list[Placed]) -> bool:
+        """Whether an object lies on its region, in reach, and clear of the others."""
+        if new.place not in (*self._site.regions, *(each.item.name for each in placed)):
+            return False
+        _, region = self._place(fold(new.place), placed)
+        return region.area.buffer(SLOT_EDGE).contains(new.shape.polygon) and self.suits(new, placed)
 
     def suits(self, new: Placed, placed: list[Placed], visible: bool = False) -> bool:
         """Whether an object and all its neighbours could each still be grasped."""

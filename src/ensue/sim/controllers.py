@@ -49,6 +49,7 @@ class ArmController:
 
     def __init__(self, start: Array) -> None:
         self.target = start
+        self._phase = self._rate = 0.0
         self._goal: Goal | None = None
 
     @property
@@ -66,6 +67,10 @@ class ArmController:
         self._goal = Goal()
         return self._goal
 
+    def ahead(self) -> Array:
+        """Postures along what is left of the trajectory."""
+        return self._spline(np.arange(self._phase, self._end, 0.1)) if self.moving else np.empty(0)
+
     def step(self, joints: Array, dt: float) -> Array:
         error, goal = self.target - joints, self._goal
         if goal is None or goal.outcome:
@@ -79,7 +84,7 @@ class ArmController:
         if goal.cancelled:
             self._rate = max(0.0, self._rate - dt / _BRAKING_TIME)
             if self._rate == 0:
-                goal.end(Fault.CANCELLED, "cancelled")
+                goal.end(Fault.HALTED, "the arm's move was cancelled")
         elif overdue or (self._phase >= self._end and lag < _SETTLED):
             goal.end()
         self._phase += self._rate * dt

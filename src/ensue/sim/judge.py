@@ -69,6 +69,16 @@ class Judge:
     def shape(self, name: str) -> Prism:
         return self._seen[name][1]
 
+    def is_raw(self, name: str) -> bool:
+        return name in self._cycles and not self.is_cooked(name)
+
+    def may_close(self, container: str) -> bool:
+        """Whether shutting a lid now would break no rule."""
+        safe = (
+            self._is(name, "food") and not self.is_cooked(name) for name in self.inside(container)
+        )
+        return "heats" not in self._site.regions[container].properties or all(safe)
+
     def is_cooked(self, name: str) -> bool:
         return self._is(name, "cooked") or self._cycles.get(name, 0) > 0
 
@@ -111,7 +121,7 @@ class Judge:
             self.places[name] = place or supporting(shape, regions, above=0.1) or FLOOR
             self._starts.setdefault(name, self.places[name])
             on_plate = place in self._kinds and self._is(place, "serves")
-            if on_plate and name in self._cycles and not self.is_cooked(name):
+            if on_plate and self.is_raw(name):
                 self._violations[f"raw meat {name} touched the plate"] = None
 
     def inside(self, region: str) -> list[str]:

@@ -64,6 +64,7 @@ def build(scene: Scene) -> mujoco.MjModel:
         hinge.solimp_limit = hinge.solimp_friction = [0.99, 0.999, 0.001, 0.5, 2]
         _add_solids(lid, solids.lid_solids(container), solids.LID_MASS)
         spec.add_exclude(bodyname1="world", bodyname2=lid.name)
+    _add_solids(world.add_body(name="hand", mocap=True, **placement(solids.OFFSTAGE)), solids.HAND)
     for index, item in enumerate(scene.cast):
         kind = site.domain.kinds[item.kind]
         body = world.add_body(name=f"object {index}")
@@ -112,7 +113,7 @@ def _robot(robot: Robot) -> mujoco.MjSpec:
         if name in robot.arm.joints:
             # A torque, which the world works out. A stiff velocity servo would be integrated
             # after the contacts are solved, and that mismatch shakes a load out of the fingers.
-            joint.armature = 2.0
+            joint.armature = 1.0
             continue
         servo.set_to_velocity(kv=600.0 if finger else 150.0)
         if finger:

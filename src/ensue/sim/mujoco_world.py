@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensue.local.hardware import Images
-from ensue.sim import mujoco_model
+from ensue.motion.collisions import CollisionScene
+from ensue.sim import mujoco_model, solids
 from ensue.sim.arrangement import Placed, waiting_pose
 from ensue.sim.controllers import Controllers
 from ensue.sim.judge import Truth
@@ -39,6 +40,7 @@ class MujocoWorld:
         self._driven = np.array([model.joint(name).qposadr[0] for name in scene.robot.driven])
         self._arm = np.array([model.joint(name).dofadr[0] for name in scene.robot.arm.joints])
         self._bodies = {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
+        self._light = model.light_diffuse[0].copy()
         self._present: list[str] = []
         data.qpos[self._driven] = self.controllers.start
         self._put("base", scene.layout.start_pose)
@@ -108,6 +110,10 @@ class MujocoWorld:
         ids = colours[..., 0] + (colours[..., 1].astype(np.uint16) << 8)
         return Images(camera.intrinsics, depth, labels[ids])
 
+    def glimpse(self) -> Images:
+        camera, mount = self._robot.guard_camera, self._mounted(self._robot.guard.camera)
+        return Images(camera.intrinsics, self._render(mount, *camera.size, segment=True)[1])
+
     def _mounted(self, name: str) -> mujoco.MjvCamera:
         camera = mujoco.MjvCamera()
         camera.type, camera.fixedcamid = (
@@ -135,7 +141,7 @@ class MujocoWorld:
         mujoco.mjr_readPixels(colours, buffer, frame, self._graphics)
         near, far = np.float32(model.vis.map.znear), np.float32(model.vis.map.zfar)
         depth = near * far / (near + buffer[::-1] * (far - near))
-        return colours[::-1], depth
+        return colours[::-1], depth.astype(np.float32, copy=False)
 
     # Ground truth, for the judge, the disturbances and the animation.
 
@@ -161,6 +167,24 @@ class MujocoWorld:
         if name not in self._present:
             self._present.append(name)
         self._put(self._bodies[name], pose)
+
+    def shut(self, container: str) -> None:
+        hinge = self._data.joint(f"lid {container}")
+        hinge.qpos[:] = hinge.qvel[:] = 0
+
+    def show_hand(self, position: Array | None) -> None:
+        self._data.mocap_pos[0] = solids.OFFSTAGE[:3, 3] if position is None else position
+
+    def set_light(self, level: float) -> None:
+        self._model.light_diffuse[0] = level * self._light
+
+    def tcp_at(self, joints: Array) -> Array:
+        self._kinematics.base = self._pose(self._robot.base.frame)
+        return self._kinematics.pose(joints)[:3, 3]
+
+    @functools.cached_property
+    def _kinematics(self) -> CollisionScene:
+        return CollisionScene(self._robot)
 
     def picture(self) -> NDArray[np.uint8]:
         """The spectator's view."""

@@ -29,6 +29,14 @@ class Solid:
     collides: bool = True
 
 
+HAND = [
+    Solid(Box(geometry.pose(), (0.09, 0.1, 0.03)), (0.87, 0.66, 0.53), collides=False),
+    Solid(Box(geometry.pose(0, -0.13), (0.055, 0.16, 0.05)), (0.87, 0.66, 0.53), collides=False),
+]
+"""A person's hand and forearm. It shows in depth, and touches nothing."""
+OFFSTAGE = geometry.pose(z=-5.0)
+
+
 def fixed_solids(site: Site) -> list[Solid]:
     solids = [Solid(piece.box, piece.colour) for piece in site.furniture.values()]
     for name, container in site.containers.items():

@@ -6,6 +6,9 @@ from functools import cached_property
 from ensue.state.geometry import Array, Pose, Prism, View
 from ensue.state.variables import NOTHING, Key, Value, Variable
 
+EMPTY_GAP = 0.002
+"""Fingers closer than this hold nothing."""
+
 
 @dataclass(frozen=True, eq=False)
 class Body:

@@ -4,14 +4,31 @@ from typing import Protocol
 
 from ensue.motion.timing import Trajectory
 from ensue.state.calls import Job
+from ensue.state.intent import Intent
 
 
 class ArmDriver(Protocol):
     def follow(self, trajectory: Trajectory, tolerance: float) -> Job:
-        """Run a trajectory, and abort if a joint lags by more than the tolerance, in radians."""
+        """Run a trajectory, and abort if a joint lags by more than the tolerance, in radians.
+
+        If it is cancelled, by whomever, it ends as ``HALTED``.
+        """
 
     def grip(self, position: float, force: float) -> Job:
         """Move the first finger joint. Stalling on an object is success, and keeps squeezing."""
+
+
+class Watcher(Protocol):
+    """The guard, as the arm knows it."""
+
+    @property
+    def blocked(self) -> bool: ...
+
+    @property
+    def stops(self) -> int:
+        """How often it has halted the arm so far."""
+
+    def expect(self, intent: Intent) -> None: ...
 
 
 class BaseDriver(Protocol):

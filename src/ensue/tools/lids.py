@@ -12,7 +12,9 @@ from ensue.state import geometry
 from ensue.state.calls import Fault, ToolCall
 from ensue.state.geometry import Pose
 from ensue.tools.arm import MARGINS, Arm
+from ensue.tools.mover import Setting
 from ensue.tools.runner import Steps, ToolError, argument, finish
+from ensue.tools.surroundings import lid_sweep
 
 _PITCHES = [
     np.radians(pair) for pair in ((60, 45), (45, 45), (75, 45), (45, 30), (90, 60), (30, 20))
@@ -52,15 +54,16 @@ def _swing(arm: Arm, call: ToolCall, container: Container, goal: float) -> Steps
         legs = _plan(arm, name, list(angles), grips, gap)
         if legs and (reach := arm.reach(legs[0][0], gap)):
             approach, arc, retreat = legs
-            fingers = arm.spread(gap)
-            yield from arm.travel(reach)
+            mover, before = arm.mover, Setting(belief)
+            working = Setting(belief, lid=name, also=lid_sweep(region, [*angles[::2], goal]))
+            fingers = mover.spread(gap)
+            yield from mover.travel(reach, before)
             yield from finish(fingers)
-            yield from arm.ease(approach)
-            caught = yield from arm.squeeze()
-            if caught:
-                yield from arm.ease(arc)
-            yield from finish(arm.spread(gap))
-            yield from arm.ease(retreat if caught else approach[::-1])
+            yield from mover.ease(approach, before)
+            if caught := (yield from mover.squeeze()):
+                yield from mover.ease(arc, working)
+            yield from finish(mover.spread(gap), stop=False)
+            yield from mover.ease(retreat if caught else approach[::-1], working)
             if caught:
                 return
             raise ToolError(Fault.GRASP_MISSED, f"the handle of {name} was not where expected")

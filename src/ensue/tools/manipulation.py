@@ -7,12 +7,12 @@ import numpy as np
 from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.tools.arm import Arm
-from ensue.tools.drivers import ArmDriver
+from ensue.tools.drivers import ArmDriver, Watcher
 from ensue.tools.lids import close_lid, open_lid
 from ensue.tools.pick import pick
 from ensue.tools.place import place
 from ensue.tools.postures import look, stow
-from ensue.tools.runner import Senses, ToolRunner
+from ensue.tools.runner import ToolRunner
 
 _TOOLS = {
     "pick": pick,
@@ -30,9 +30,10 @@ class Manipulation(ToolRunner):
         robot: Robot,
         site: Site,
         driver: ArmDriver,
+        guard: Watcher,
         rng: np.random.Generator,
         fallback: bool = True,
     ) -> None:
-        self.arm = Arm(robot, site, Senses(), driver, rng, fallback)
+        self.arm = Arm(robot, site, driver, guard, rng, fallback)
         tools = {name: partial(tool, self.arm) for name, tool in _TOOLS.items()}
         super().__init__(self.arm.senses, tools)

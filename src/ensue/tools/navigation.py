@@ -20,8 +20,10 @@ _CLOSE_ENOUGH = 0.03
 """A shorter way to a station is not worth two turns."""
 _REVERSE_UP_TO = 0.5
 """The lidar faces forwards, so the base backs no further than this."""
+_SLACK = 0.02
+_STANDOFF = 0.25
 _GAIN = 3.5
-_STUCK_AFTER = 4.0
+_STUCK_AFTER = 8.0
 
 
 def _approach(error: float, top: float, acceleration: float) -> float:
@@ -36,6 +38,18 @@ class Navigation(ToolRunner):
         self._base, self._site, self._driver = robot.base, site, driver
         self._router = Router(site, robot.base.radius)
         self._velocity = np.zeros(2)
+        self._returns = np.empty((0, 2))
+
+    def see(self, returns: Array) -> None:
+        """Take the lidar's latest returns (N x 2), in the map frame."""
+        self._returns = returns
+
+    def _free_run(self) -> float:
+        """How far the base could drive straight ahead before it touched something."""
+        radius = self._base.radius - _SLACK
+        x, y = self._offset(self._returns).T
+        ahead = (x > 0) & (np.abs(y) < radius)
+        return float(np.min(x[ahead] - np.sqrt(radius**2 - y[ahead] ** 2), initial=math.inf))
 
     def _navigate(self, call: ToolCall) -> Steps[None]:
         """``navigate(region)``: drive to the region's station, or to a station of that name."""
@@ -82,7 +96,10 @@ class Navigation(ToolRunner):
 
         def steer() -> tuple[float, float, float]:
             ahead, aside = self._offset(point)
-            speed = _approach(ahead, self._base.speed, self._base.acceleration)
+            free = self._free_run()
+            # Short of its goal, the base keeps its distance from whatever is in the way.
+            allowed = ahead if free >= ahead else max(0.0, free - _STANDOFF)
+            speed = _approach(allowed, self._base.speed, self._base.acceleration)
             turn = 2.0 * math.atan(aside / ahead) if abs(ahead) > 0.1 else 0.0
             return abs(ahead) / _ARRIVED, speed, turn
 
@@ -109,7 +126,7 @@ class Navigation(ToolRunner):
             if error < best - 0.5:
                 best, improved = error, now
             elif now > improved + _STUCK_AFTER:
-                raise ToolError(Fault.CONTROLLER, "the base does not follow its commands")
+                raise ToolError(Fault.BLOCKED, "the base is blocked, or ignores its commands")
             change = limits * min(now - before, 0.1)
             self._velocity += np.clip((speed, turn) - self._velocity, -change, change)
             self._driver.drive(*self._velocity.tolist())

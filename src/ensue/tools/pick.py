@@ -12,8 +12,10 @@ from ensue.state.belief import Track
 from ensue.state.calls import Fault, ToolCall
 from ensue.state.geometry import Array, Pose
 from ensue.tools.arm import MARGINS, Arm
+from ensue.tools.mover import Setting
 from ensue.tools.place import placements, way_out
 from ensue.tools.runner import Steps, ToolError, argument, finish
+from ensue.tools.surroundings import Load
 
 _FROM_ABOVE = np.radians([90, 65, 45])
 _FROM_SIDE = np.radians([60, 45, 75, 90])
@@ -24,7 +26,7 @@ _MOVED = 0.006
 
 @dataclass(frozen=True)
 class _Plan:
-    tcp: Pose
+    load: Load
     gap: float
     reach: list[Path]
     out: Path
@@ -34,27 +36,29 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
     """``pick(object)``: grasp and lift. ``destination`` names the region it is meant for."""
     if arm.senses.belief.held:
         raise ToolError(Fault.BAD_CALL, f"{arm.senses.belief.held.id} is held already")
+    mover = arm.mover
     missed: list[Pose] = []
     for _ in range(_TRIES if arm.fallback else 1):
         track = argument(call, 0, arm.senses.belief.tracks, "an object")
         if track.lost or not track.whole:
             break
         plan = yield from _plan(arm, track, call, missed)
-        fingers = arm.spread(plan.gap)
-        yield from arm.travel(plan.reach)
+        empty = Setting(arm.senses.belief)
+        fingers = mover.spread(plan.gap)
+        yield from mover.travel(plan.reach, empty)
         yield from finish(fingers)
-        yield from arm.glance()
+        yield from mover.glance()
         seen = argument(call, 0, arm.senses.belief.tracks, "an object")
         if seen.lost or math.dist(seen.shape.centre, track.shape.centre) > _MOVED:
             continue
-        yield from arm.ease(plan.out[::-1])
-        if (yield from arm.squeeze()):
-            yield from arm.ease(plan.out)
+        yield from mover.ease(plan.out[::-1], empty)
+        if (yield from mover.squeeze()):
+            yield from mover.ease(plan.out, Setting(empty.belief, plan.load))
             return
-        missed.append(plan.tcp)
-        yield from finish(arm.spread(plan.gap))
-        yield from arm.ease(plan.out)
-        yield from arm.glance()
+        missed.append(plan.load.tcp)
+        yield from finish(mover.spread(plan.gap))
+        yield from mover.ease(plan.out, empty)
+        yield from mover.glance()
     raise ToolError(Fault.GRASP_MISSED, f"{call.args[0]} was not where the gripper went for it")
 
 
@@ -98,7 +102,7 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_
     fault, message = Fault.NO_GRASP, f"the arm can reach no clear grasp of {track.id}"
     for margin in MARGINS:
         around = arm.obstacles(margin, [track.id])
-        below = arm.obstacles(margin, arm.load(track, base).ids)
+        below = arm.obstacles(margin, Load.of(arm.senses.belief, track, base).ids)
         arm.scene.arrange(base, 0.0, around)
         for tcp, joints, gap in arm.options(_grasps(arm, track, from_side, noise)):
             if any(np.allclose(tcp, other, atol=0.002) for other in missed):
@@ -106,7 +110,7 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_
             arm.scene.arrange(base, gap, around)
             if not (out := arm.planner.line(joints, way_out(tcp, source))):
                 continue
-            load = arm.load(track, tcp)
+            load = Load.of(arm.senses.belief, track, tcp)
             arm.scene.arrange(base, gap, below, load.boxes)
             if not arm.scene.is_clear(out):
                 continue
@@ -117,7 +121,7 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_
                 fault = Fault.NO_PLACEMENT
                 message = f"no grasp of {track.id} lets the arm set it down in {destination}"
             elif reach := arm.reach(out[-1], gap):
-                return _Plan(tcp, gap, reach, out)
+                return _Plan(load, gap, reach, out)
             else:
                 fault, message = Fault.NO_PATH, f"there is no free path to {track.id}"
             arm.scene.arrange(base, gap, around)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -12,8 +13,10 @@ from ensue.motion.grasps import opening
 from ensue.state import geometry
 from ensue.state.calls import Fault, ToolCall
 from ensue.state.geometry import Array, Pose
-from ensue.tools.arm import MARGINS, Arm, Load
+from ensue.tools.arm import MARGINS, Arm
+from ensue.tools.mover import Setting
 from ensue.tools.runner import Steps, ToolError, argument, finish
+from ensue.tools.surroundings import Load
 
 _DROP = 0.003
 """How far above the surface the object is let go."""
@@ -58,9 +61,9 @@ def _spots(arm: Arm, load: Load, name: str, jitter: float) -> Iterator[tuple[flo
     for centre in sorted(centres, key=cost):
         for eighth in range(8):
             turn = along_rows + eighth * math.pi / 4
-            move = geometry.pose(*centre, region.centre[2] + _DROP, turn) @ to_origin
+            move = geometry.pose(centre[0], centre[1], region.centre[2] + _DROP, turn) @ to_origin
             outline = shape.moved(move).polygon
-            covered = region.covered(outline)
+            covered = region.covered(outline.buffer(SLOT_EDGE / 2))
             if len(covered) <= size and not covered & taken and bounds.contains(outline):
                 yield cost(centre) + (0.8 if eighth % 4 else 0.0), move @ load.tcp
 
@@ -92,10 +95,12 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
         for out in placements(arm, load, call.args[1], body.base, gap, margin, jitter):
             fault = Fault.NO_PATH
             if paths := arm.reach(out[-1], body.gap, load):
-                yield from arm.travel(paths)
-                yield from arm.ease(out[::-1])
-                yield from finish(arm.spread(gap))
-                yield from arm.ease(out)
+                carrying, spot = Setting(arm.senses.belief, load), arm.scene.pose(out[0])
+                left = [box.moved(spot) for box in load.boxes]
+                yield from arm.mover.travel(paths, carrying)
+                yield from arm.mover.ease(out[::-1], carrying)
+                yield from finish(arm.mover.spread(gap), stop=False)
+                yield from arm.mover.ease(out, replace(carrying, also=left))
                 return
             yield
     raise ToolError(fault, f"the arm can reach no free spot for {track.id} in {call.args[1]}")

@@ -10,8 +10,10 @@ from ensue.motion.grasps import tool_pose
 from ensue.state import geometry
 from ensue.state.calls import Fault, ToolCall
 from ensue.state.geometry import Array, Pose
-from ensue.tools.arm import MARGINS, Arm, Load
+from ensue.tools.arm import MARGINS, Arm
+from ensue.tools.mover import Setting
 from ensue.tools.runner import Steps, ToolError, argument
+from ensue.tools.surroundings import Load
 
 _VIEWS = [(80, 0), (60, 35), (60, -35)]
 _SHELF_VIEWS = [(35, 0), (35, 25), (35, -25)]
@@ -28,7 +30,7 @@ def stow(arm: Arm, call: ToolCall) -> Steps[None]:
         swung[0] = folded[0]
         natural = arm.scene.pose(swung)
         poses = _upright(load, arm.scene.pose(folded)[:3, 3])
-        turns = ((0.7 * geometry.separation(natural, pose)[1], pose) for pose in poses)
+        turns = ((0.25 * geometry.separation(natural, pose)[1], pose) for pose in poses)
         goals = (joints for _, joints in arm.planner.postures(turns, folded))
         yield from _go(arm, goals, load, "stow")
     else:
@@ -54,7 +56,8 @@ def look(arm: Arm, call: ToolCall) -> Steps[None]:
     offset = geometry.invert(arm.scene.pose(joints, camera.frame)) @ arm.scene.pose(joints)
     heading = math.radians(region.yaw) + turn
     poses = [
-        tool_pose(target, heading, pitch, flipped) @ geometry.pose(*offset[:2, 3], -distance)
+        tool_pose(target, heading, pitch, flipped)
+        @ geometry.pose(offset[0, 3], offset[1, 3], -distance)
         for distance, flipped in itertools.product(_DISTANCES, (False, True))
     ]
     if load:
@@ -78,7 +81,7 @@ def _upright(load: Load, point: Array) -> list[Pose]:
 def _go(arm: Arm, goals: Iterator[Array], load: Load | None, purpose: str) -> Steps[None]:
     for goal in arm.options(goals):
         if paths := arm.reach(goal, arm.senses.body.gap, load):
-            yield from arm.travel(paths)
+            yield from arm.mover.travel(paths, Setting(arm.senses.belief, load))
             return
         yield
     raise ToolError(Fault.NO_PATH, f"the arm has no free path to {purpose}")

@@ -39,14 +39,15 @@ class Senses:
         return self.latest
 
 
-def finish(job: Job, watch: Callable[[], object] = lambda: None) -> Steps[None]:
+def finish(job: Job, watch: Callable[[], object] = lambda: None, stop: bool = True) -> Steps[None]:
     """Wait for a controller. If ``watch`` raises or the tool is cancelled, stop it first."""
     try:
         while (outcome := job.poll()) is None:
             watch()
             yield
     except Exception:
-        job.cancel()
+        if stop:
+            job.cancel()
         while job.poll() is None:
             yield
         raise

@@ -40,6 +40,7 @@ skills:
     args: {thing: object}
     given: {source: thing}
     needs: [held = nothing, near(source), open(source), located(thing)]
+    holds: [open(source)]
     effects:
       - held = thing
       - at(thing) = gripper

@@ -44,6 +44,11 @@ cameras:
 
 lidar: {frame: lidar, fov: 3.1, beams: 180, rate: 5, range: 8}
 
+guard:
+  camera: head
+  links: [panda_link4, panda_link7, panda_hand_tcp]
+  rate: 12.5
+
 colours:
   base_link: [0.25, 0.28, 0.33]
   torso: [0.85, 0.87, 0.9]

@@ -9,6 +9,7 @@ from ensue.motion.localiser import Localiser
 from ensue.ros.convert import seconds, to_time, to_transform
 from ensue.ros.node import EVERY, MAP, NEWEST, ODOM, spin
 from ensue.ros.tool_node import ToolNode
+from ensue.state.geometry import apply
 from ensue.tools.navigation import Navigation
 
 _VALID_FOR = 0.4
@@ -22,7 +23,8 @@ class NavigationNode(ToolNode):
         self._velocity = self.create_publisher(TwistStamped, "cmd_vel", 1)
         self._tf = self.create_publisher(TFMessage, "tf", EVERY)
         self.create_subscription(LaserScan, "scan", self._localise, NEWEST)
-        self.offer(Navigation(self.robot, self.site, self))
+        self._core = Navigation(self.robot, self.site, self)
+        self.offer(self._core)
 
     def _localise(self, scan: LaserScan) -> None:
         stamp = seconds(scan.header.stamp)
@@ -32,7 +34,9 @@ class NavigationNode(ToolNode):
             angles = scan.angle_min + scan.angle_increment * np.arange(len(ranges))
             valid = (ranges > scan.range_min) & (ranges < scan.range_max)
             rays = np.column_stack([np.cos(angles), np.sin(angles)])
-            self._localiser.update(lidar, rays[valid] * ranges[valid, None])
+            returns = rays[valid] * ranges[valid, None]
+            self._localiser.update(lidar, returns)
+            self._core.see(apply(self._localiser.map_to_odom @ lidar, returns))
         correction = to_transform(self._localiser.map_to_odom, MAP, ODOM, stamp + _VALID_FOR)
         self._tf.publish(TFMessage(transforms=[correction]))
 

@@ -7,11 +7,10 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from ensue.perception.perceiver import Perceiver
 from ensue.perception.segmenters import Frame, make_segmenter
-from ensue.ros.convert import depth_of, encode, pixels_of, seconds
+from ensue.ros.convert import encode, pixels_of, seconds, to_view
 from ensue.ros.node import MAP, NEWEST, EnsueNode, spin
 from ensue.ros.transforms import Transforms
 from ensue.state import geometry
-from ensue.state.geometry import View
 
 _SHUTTER = 0.04
 _STEADY = (0.002, 0.003)
@@ -62,8 +61,7 @@ class PerceptionNode(EnsueNode):
         depth, labels = parts.pop("depth"), parts.pop("labels")
         distance, angle = geometry.separation(before, pose)
         if distance < _STEADY[0] and angle < _STEADY[1]:
-            fx, _, cx, _, fy, cy, *_ = parts["info"].k.tolist()
-            view = View(pose, (fx, fy, cx, cy), depth_of(depth))
+            view = to_view(pose, parts["info"], depth)
             observation = self._core.observe(Frame(stamp, camera, view, pixels_of(labels)))
             self._observations.publish(encode(observation, msg.Observation))
         return True

@@ -11,7 +11,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 from ensue_ros import msg
 from PIL import Image
 
@@ -54,7 +53,7 @@ class SimulatorNode(EnsueNode):
         time.sleep(max(0.0, started + _DISCOVERY_TIME - time.monotonic()))
         self._refuse_other_drivers()
         self._world.advance(TICK)
-        self._referee = Referee(scene, self._world, np.random.default_rng(seed))
+        self._referee = Referee(scene, self._world, seed)
         self._sensors = Sensors(self, scene)
         self._actuators = Actuators(self, scene.robot, self._world.controllers)
         self._window = (

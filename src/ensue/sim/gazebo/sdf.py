@@ -39,7 +39,7 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _pose(pose: Pose) -> list[float]:
+def pose_numbers(pose: Pose) -> list[float]:
     return [*pose[:3, 3], *Rotation.from_matrix(pose[:3, :3]).as_euler("xyz")]
 
 
@@ -79,7 +79,9 @@ def write_world(
     if spectate:
         _spectator(room)
     for index, (name, container) in enumerate(site.containers.items()):
-        lid = _add(world, "model", {"pose": _pose(site.regions[name].hinge())}, name=f"lid_{index}")
+        lid = _add(
+            world, "model", {"pose": pose_numbers(site.regions[name].hinge())}, name=f"lid_{index}"
+        )
         _link(lid, solids.lid_solids(container), solids.LID_MASS)
         axis = {
             "xyz": [0, 1, 0],
@@ -88,17 +90,20 @@ def write_world(
         }
         hinge = {"parent": "world", "child": "body", "axis": axis}
         _add(lid, "joint", hinge, name="hinge", type="revolute")
+    if any(each.do == "hand" for each in scene.disturbances):
+        hand = {"static": True, "pose": pose_numbers(solids.OFFSTAGE)}
+        _link(_add(world, "model", hand, name="hand"), solids.HAND)
     poses = {each.item.name: each.pose for each in placed}
     for index, item in enumerate(scene.cast):
         kind, pose = site.domain.kinds[item.kind], poses.get(item.name, waiting_pose(index))
-        model = _add(world, "model", {"pose": _pose(pose)}, name=f"object_{index}")
+        model = _add(world, "model", {"pose": pose_numbers(pose)}, name=f"object_{index}")
         _link(model, solids.object_solids(kind), kind.mass)
         _plugin(model, "Label", {"label": index + 1})
     ElementTree(_robot(scene.robot)).write(folder / "robot.urdf")
     _add(
         world,
         "include",
-        {"uri": str(folder / "robot.urdf"), "name": ROBOT, "pose": _pose(site.start_pose)},
+        {"uri": str(folder / "robot.urdf"), "name": ROBOT, "pose": pose_numbers(site.start_pose)},
     )
     ElementTree(root).write(folder / "world.sdf")
     return folder / "world.sdf"
@@ -114,7 +119,7 @@ def _link(model: Element, parts: list[Solid], mass: float = 0.0) -> Element:
         x, _, z = solid.box.size
         sizes = {"box": {"size": solid.box.size}, "cylinder": {"radius": x / 2, "length": z}}
         shape = {
-            "pose": _pose(solid.box.pose),
+            "pose": pose_numbers(solid.box.pose),
             "geometry": {solid.shape: sizes.get(solid.shape, {"radius": x / 2})},
         }
         colour = np.clip([*solid.colour, 1], 0, 1)
@@ -181,6 +186,20 @@ def _robot(robot: Robot) -> Element:
             joint.findall("limit")[0].attrib |= {key: str(value) for key, value in limits.items()}
     for index, camera in enumerate(robot.cameras.values()):
         _camera(urdf, f"camera_{index}", camera)
+    guard = robot.guard_camera
+    coarse = {
+        "pose": _OPTICAL_TO_GAZEBO,
+        "update_rate": guard.rate,
+        "topic": "guard",
+        "camera": _lens(guard.fov, guard.size),
+    }
+    _add(
+        _add(urdf, "gazebo", reference=guard.frame),
+        "sensor",
+        coarse,
+        name="guard",
+        type="depth_camera",
+    )
     lidar = robot.lidar
     fan = {"samples": lidar.beams, "min_angle": -lidar.fov / 2, "max_angle": lidar.fov / 2}
     beams = {"scan": {"horizontal": fan}, "range": {"min": 0.05, "max": lidar.range}}

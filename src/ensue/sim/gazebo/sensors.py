@@ -33,13 +33,14 @@ class Sensors:
         self._odometry = node.create_publisher(Odometry, "odom", 10)
         self._scan = node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
         self._tf = node.create_publisher(TFMessage, "tf", EVERY)
+        self._cameras = robot.cameras | {"guard": robot.guard_camera}
         self._images = {
             (camera, part): (
                 node.create_publisher(Image, f"{camera}/{part}/image_raw", qos_profile_sensor_data),
                 node.create_publisher(CameraInfo, f"{camera}/{part}/camera_info", 1),
             )
-            for camera in robot.cameras
-            for part in _ENCODINGS
+            for camera in self._cameras
+            for part in (_ENCODINGS if camera in robot.cameras else ["depth"])
         }
         self._links: dict[str, tuple[str, str]] = {}
         """The parent and the child link of each arm joint."""
@@ -89,7 +90,7 @@ class Sensors:
 
     def publish_image(self, name: str, part: str, time: float, pixels: Any) -> None:
         images, infos = self._images[name, part]
-        camera = self._robot.cameras[name]
+        camera = self._cameras[name]
         header = Header(stamp=to_time(time), frame_id=camera.frame)
         if infos.get_subscription_count():
             fx, fy, cx, cy = camera.intrinsics

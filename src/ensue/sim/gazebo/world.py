@@ -1,7 +1,7 @@
-"""A Gazebo server stepped from Python: its controllers, its sensors, and ground truth kept apart."""
+"""A Gazebo server stepped from Python: controllers, sensors, and ground truth kept apart."""
 
 import queue
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,14 @@ from gz.msgs.laserscan_pb2 import LaserScan
 from scipy.spatial.transform import Rotation
 
 from ensue.motion.collisions import CollisionScene
+from ensue.sim import solids
 from ensue.sim.arrangement import Placed
 from ensue.sim.controllers import Controllers
 from ensue.sim.gazebo import sdf
 from ensue.sim.judge import Truth
 from ensue.sim.scene import Scene
 from ensue.state import geometry
-from ensue.state.geometry import Pose
+from ensue.state.geometry import Array, Pose
 
 _PIXELS = {"depth": (np.float32, 1), "color": (np.uint8, 3), "labels": (np.uint8, 3)}
 
@@ -43,7 +44,8 @@ class GazeboWorld:
         self._joints: list[Any] = []
         self._kinematics = CollisionScene(scene.robot)
         self._present = [each.item.name for each in placed]
-        self._teleports: dict[str, Pose] = {}
+        self._meddling: list[Callable[[Any], None]] = []
+        """What disturbances have asked for, to be done before the next step."""
         self._inbox: queue.SimpleQueue[tuple[str, str, Any]] = queue.SimpleQueue()
         self._transport = gz.transport.Node()
         self._fixture = gz.sim.TestFixture(
@@ -55,6 +57,7 @@ class GazeboWorld:
             self._listen(f"/camera_{index}/depth_image", Image, name, "depth")
             self._listen(f"/camera_{index}/image", Image, name, "color")
             self._listen(f"/camera_{index}_labels/labels_map", Image, name, "labels")
+        self._listen("/guard", Image, "guard", "depth")
         self._listen("/lidar", LaserScan, "lidar", "scan")
         if spectate:
             self._listen("/spectator", Image, "", "color")
@@ -105,6 +108,7 @@ class GazeboWorld:
         self._joints = [joint(robot, name) for name in self._robot.driven]
         for each, position in zip(self._joints, self.positions, strict=True):
             each.reset_position(ecm, [position])
+        self._hand, self._sun = model("hand"), gz.sim.Light(world.light_by_name(ecm, "sun"))
         lids = enumerate(self._scene.layout.containers)
         self._hinges = {name: joint(model(f"lid_{index}"), "hinge") for index, name in lids}
         self._models = {each.name: model(f"object_{i}") for i, each in enumerate(self._scene.cast)}
@@ -119,6 +123,8 @@ class GazeboWorld:
         velocities = self.controllers.step(self.positions, sdf.STEP)
         for joint, velocity in zip(self._joints, velocities.tolist(), strict=True):
             joint.set_velocity(ecm, [velocity])
+        while self._meddling:
+            self._meddling.pop(0)(ecm)
         if self._steps == self._stop:
             self._read_truth(ecm)
 
@@ -133,7 +139,27 @@ class GazeboWorld:
         self._base_pose = self._base.world_pose(ecm)
 
     def truth(self) -> Truth:
-        self._kinematics.base = _matrix(self._base_pose)
-        tcp = self._kinematics.pose(self.positions[: len(self._robot.arm.joints)])
         poses = {name: _matrix(pose) for name, pose in self._poses.items()}
-        return Truth(poses, self._lids, tcp[:3, 3])
+        return Truth(poses, self._lids, self.tcp_at(self.positions[: len(self._robot.arm.joints)]))
+
+    def tcp_at(self, joints: Array) -> Array:
+        self._kinematics.base = _matrix(self._base_pose)
+        return self._kinematics.pose(joints)[:3, 3]
+
+    def _put(self, model: Any, pose: Pose) -> None:
+        where = gz.math.Pose3d(*sdf.pose_numbers(pose))
+        self._meddling.append(lambda ecm: model.set_world_pose_cmd(ecm, where))
+
+    def teleport(self, name: str, pose: Pose) -> None:
+        if name not in self._present:
+            self._present.append(name)
+        self._put(self._models[name], pose)
+
+    def shut(self, container: str) -> None:
+        self._meddling.append(lambda ecm: self._hinges[container].reset_position(ecm, [0.0]))
+
+    def show_hand(self, position: Array | None) -> None:
+        self._put(self._hand, solids.OFFSTAGE if position is None else geometry.pose(*position))
+
+    def set_light(self, level: float) -> None:
+        self._meddling.append(lambda ecm: self._sun.set_intensity(ecm, level))

@@ -1,0 +1,139 @@
+"""What a task is after, and the plan for it. It asks for new plans, within a budget."""
+
+from collections import Counter
+from concurrent.futures import Future
+
+from ensue.executive.context import Context, StageError
+from ensue.planning.goals import Goal, Wanted
+from ensue.planning.graph import Flaw, TaskGraph, analyse
+from ensue.planning.operators import State, holds
+from ensue.planning.planner import Plan, Planner
+from ensue.state.calls import Fault, ToolCall
+from ensue.state.events import Kind, Level
+from ensue.state.task import ErrorCode, TaskError
+from ensue.state.variables import GRIPPER, Condition, Value
+from ensue.tools.runner import Steps
+
+
+class Agenda:
+    def __init__(self, context: Context, goal: Goal, planner: Planner) -> None:
+        self.graph: TaskGraph | None = None
+        self.cursor = 0
+        """The place in the graph of the next stage to run."""
+        self.failures: Counter[ToolCall] = Counter()
+        self.planner_s = 0.0
+        self._context, self._goal, self._planner = context, goal, planner
+        self._plans = 0
+        self._pending: tuple[Future[Plan], str] | None = None
+        self._given_up: dict[Condition, tuple[str, Value | None]] = {}
+        """Why each condition cannot be met, and where its object was when that was found."""
+        self._known = set(context.belief.tracks)
+
+    @property
+    def stages(self) -> tuple[ToolCall, ...]:
+        return self.graph.stages if self.graph else ()
+
+    @property
+    def is_replanning(self) -> bool:
+        return self._pending is not None
+
+    @property
+    def has_budget(self) -> bool:
+        return self._plans <= self._context.settings.replan_budget
+
+    @property
+    def banned(self) -> set[ToolCall]:
+        limit = self._context.settings.attempts
+        return {call for call, count in self.failures.items() if count >= limit}
+
+    @property
+    def news(self) -> str:
+        """The objects that the plan has not been weighed against yet."""
+        return ", ".join(sorted(set(self._context.belief.tracks) - self._known))
+
+    def dismiss_news(self) -> None:
+        if self.news:
+            self._context.emit(Kind.IGNORED, f"{self.news}: the plan holds as it is")
+            self._known |= set(self._context.belief.tracks)
+
+    def wanted(self) -> Wanted:
+        context = self._context
+        wanted, tracks = self._goal.wanted(context.situation), context.belief.tracks
+        involved = (name for each in wanted.lost for name in (*each.args, each.target))
+        gone = [tracks[name] for name in involved if name in tracks and tracks[name].lost]
+        context.lost_since = max((track.last_seen for track in gone), default=0.0)
+        return wanted
+
+    def _whereabouts(self, condition: Condition) -> Value | None:
+        return self._context.situation.state.get(("at", condition.args[:1]))
+
+    def _obstacle(self, condition: Condition) -> str | None:
+        """Why a condition is given up, unless its object has since been moved by someone."""
+        why, where = self._given_up.get(condition, (None, None))
+        at_end = self.graph and self.graph.final.get(("at", condition.args[:1]))
+        return why if self._whereabouts(condition) in (where, at_end, GRIPPER) else None
+
+    def aims(self) -> list[Condition]:
+        """The goal's conditions, less those that are given up."""
+        return [each for each in self.wanted().conditions if not self._obstacle(each)]
+
+    def unmet(self) -> tuple[Condition, ...]:
+        wanted, state = self.wanted(), self._context.situation.state
+        return *(each for each in wanted.conditions if not holds(each, state)), *wanted.lost
+
+    def start_replanning(self, reason: str, start: State | None = None) -> None:
+        """Plan from the present state, or from one that is expected shortly."""
+        context = self._context
+        if not self.has_budget:
+            message = f"no replans are left of {context.settings.replan_budget}: {reason}"
+            raise TaskError(ErrorCode.REPLAN_BUDGET_SPENT, message)
+        self._plans += 1
+        self._known |= set(context.belief.tracks)
+        goal = self.wanted().conditions
+        self._pending = self._planner.plan(context.situation, goal, start, self.banned), reason
+
+    def adopt(self) -> Steps[bool]:
+        """Wait for the new plan, and take it on if it passes L1 in the state as it is now."""
+        assert self._pending
+        context, (future, reason) = self._context, self._pending
+        while not future.done():
+            yield
+        plan, self._pending = future.result(), None
+        self.planner_s += plan.seconds
+        if plan.unreachable and self._plans == 1:
+            raise TaskError(ErrorCode.UNREACHABLE_GOAL, _explain(plan.unreachable))
+        graph = analyse(context.situation, plan.stages)
+        if isinstance(graph, Flaw):
+            conditions = [graph.condition] if graph.condition else []
+            evidence = [context.belief.variable(each.key) for each in conditions]
+            error = StageError(Level.L1, Fault.NEED_UNMET, str(graph), conditions, evidence)
+            context.report(error, graph.call or ToolCall())
+            return False
+        self.graph, self.cursor = graph, 0
+        self._given_up = {c: (why, self._whereabouts(c)) for c, why in plan.unreachable.items()}
+        steps = ", ".join(map(str, plan.stages)) or "nothing to do"
+        context.emit(Kind.PLAN, f"{reason} => {steps}", conditions=tuple(self.aims()))
+        return True
+
+    def replan(self, reason: str) -> Steps[None]:
+        self.start_replanning(reason)
+        while not (yield from self.adopt()):
+            self.start_replanning(reason)
+
+    def conclusion(self) -> str:
+        """What to say once all that could be done is done. Raises if that is not the whole goal."""
+        wanted = self.wanted()
+        if blocked := {each: why for each in self.unmet() if (why := self._obstacle(each))}:
+            code = ErrorCode.EXECUTION_FAILED if self.banned else ErrorCode.UNREACHABLE_GOAL
+            raise TaskError(code, _explain(blocked))
+        if absent := dict.fromkeys([*wanted.missing, *(each.args[0] for each in wanted.lost)]):
+            message = f"looked everywhere and did not find: {', '.join(absent)}"
+            raise TaskError(ErrorCode.OBJECT_NOT_FOUND, message)
+        stable = self._context.situation.stable
+        if all(each.name == "searched" or each in stable for each in wanted.conditions):
+            return "looked everywhere, and found nothing that the request applies to"
+        return "the goal holds"
+
+
+def _explain(unreachable: dict[Condition, str]) -> str:
+    return "; ".join(f"cannot make {each}: {why}" for each, why in unreachable.items())

@@ -1,0 +1,94 @@
+"""Halts the arm for anything unexpected near its path. This is no certified safety function."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ensue.model.robot import Robot
+from ensue.motion.collisions import CollisionScene
+from ensue.state import geometry
+from ensue.state.belief import Body
+from ensue.state.events import Event, Kind
+from ensue.state.geometry import Array, View
+from ensue.state.intent import Intent
+
+_TOLERANCE = 0.02
+"""Depth this close to the robot or to an expected box belongs to it."""
+_MIN_POINTS = 3
+_LAG = 0.5
+"""The arm may be this many seconds behind its intent."""
+_SEEN_FREE = 0.6
+"""The share of an obstacle's points that must be seen through before the way counts as clear."""
+
+
+class Guard:
+    """It reads raw depth against the intended path, and relies on neither tracks nor the belief."""
+
+    def __init__(self, robot: Robot) -> None:
+        self._near = robot.guard.distance
+        self._kinematics = CollisionScene(robot)
+        self._intent: Intent | None = None
+        self._obstacle = np.empty((0, 3))
+        self._halted_at = 0.0
+
+    @property
+    def blocked(self) -> bool:
+        return len(self._obstacle) >= _MIN_POINTS
+
+    def is_watching(self, now: float) -> bool:
+        """Whether there is any use for a depth image."""
+        intent = self._intent
+        return intent is not None and (self.blocked or now < intent.start + intent.times[-1] + _LAG)
+
+    def expect(self, intent: Intent) -> Event | None:
+        """A new move. An obstacle that it was planned round, or stays away from, is forgotten."""
+        self._intent, self._halted_at, was = intent, intent.start, self.blocked
+        into_boxes = np.array([geometry.invert(box.pose) for box in intent.expected]).reshape(
+            -1, 4, 4
+        )
+        self._turns, self._shifts = (
+            into_boxes[:, :3, :3].reshape(-1, 3).T,
+            into_boxes[:, :3, 3].ravel(),
+        )
+        self._halves = np.ravel([box.size for box in intent.expected]) / 2 + _TOLERANCE
+        self._obstacle = self._unexpected(self._obstacle, intent.start)
+        return self._change(was, intent.start)
+
+    def watch(self, view: View, body: Body) -> Event | None:
+        """Take a depth image and the posture at its time. An event says ``blocked`` flipped."""
+        intent, was = self._intent, self.blocked
+        if intent is None or not self.is_watching(body.stamp):
+            return None
+        self._halted_at = self._halted_at if was else body.stamp
+        points = self._unexpected(view.points(), self._halted_at)
+        if len(points) >= _MIN_POINTS:
+            from_tcp = np.linalg.norm(points - body.tcp[:3, 3], axis=1)
+            points = points[from_tcp > intent.load_radius + _TOLERANCE]
+            points = points[~self._kinematics.on_robot(body, points, _TOLERANCE)]
+        if len(points) >= _MIN_POINTS:
+            self._obstacle = points
+        elif was and (view.beyond(self._obstacle) > _TOLERANCE / 2).mean() >= _SEEN_FREE:
+            self._obstacle = np.empty((0, 3))  # Invalid or hidden depth is not clear.
+        return self._change(was, body.stamp)
+
+    def _unexpected(self, points: Array, now: float) -> Array:
+        """The points that are near what is left of the path, and in no expected box."""
+        intent = self._intent
+        assert intent
+        ahead = intent.points[
+            np.array(intent.times) >= min(now - intent.start - _LAG, intent.times[-1])
+        ]
+        near = self._near + intent.load_radius / 2
+        around = (points > ahead.min(axis=0) - near) & (points < ahead.max(axis=0) + near)
+        points = points[around.all(axis=1)]
+        within = np.abs(points @ self._turns + self._shifts) <= self._halves
+        points = points[~(within[:, 0::3] & within[:, 1::3] & within[:, 2::3]).any(axis=1)]
+        return points[cdist(points, ahead).min(axis=1) <= near]
+
+    def _change(self, was: bool, now: float) -> Event | None:
+        if self.blocked == was:
+            return None
+        if was:
+            return Event(now, Kind.RESUMED, "verifier", "the arm's path is clear")
+        x, y, z = self._obstacle.mean(axis=0)
+        message = f"something is near the arm's path, at ({x:.2f}, {y:.2f}, {z:.2f})"
+        return Event(now, Kind.SAFETY_STOP, "verifier", message)

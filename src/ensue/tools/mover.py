@@ -1,0 +1,161 @@
+"""Carries planned moves out: tells the guard, pauses for obstacles, and works the fingers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ensue.model.site import Site
+from ensue.motion.arm import Path
+from ensue.motion.collisions import CollisionScene
+from ensue.motion.timing import Trajectory, time_path
+from ensue.state.belief import EMPTY_GAP, Belief
+from ensue.state.calls import Fault, Job
+from ensue.state.geometry import Box
+from ensue.state.intent import Intent
+from ensue.tools.drivers import ArmDriver, Watcher
+from ensue.tools.runner import Senses, Steps, ToolError, finish
+from ensue.tools.surroundings import Load, obstacles, rearranged
+
+_GLANCE_TIMEOUT = 3.0
+_GUARD_DELAY = 0.5
+"""Seconds by which word of a stop may trail the cancel that the guard sent to the controller."""
+_LOOK_AGAIN = 1.0
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a move was planned for."""
+
+    belief: Belief
+    load: Load | None = None
+    lid: str = ""
+    """The container whose lid the arm is working."""
+    also: Sequence[Box] = field(default_factory=tuple)
+    """What will be there that the belief does not show."""
+
+    @property
+    def handled(self) -> set[str]:
+        return {self.lid, *(self.load.ids if self.load else ())}
+
+
+class Mover:
+    def __init__(
+        self, scene: CollisionScene, site: Site, senses: Senses, driver: ArmDriver, guard: Watcher
+    ) -> None:
+        self.squeezing = False
+        """True from when the fingers have closed on something until they are told to open."""
+        self._scene, self._robot, self._site = scene, scene.robot, site
+        self._senses, self._driver, self._guard = senses, driver, guard
+
+    def travel(self, paths: Sequence[Path], setting: Setting) -> Steps[None]:
+        """Ease out of any contact, and then cross free space at full speed."""
+        for path in paths[:-1]:
+            yield from self.ease(path, setting)
+        yield from self._follow(paths[-1], self._robot.arm.speed, setting)
+
+    def ease(self, path: Path, setting: Setting) -> Steps[None]:
+        """Follow a path slowly, near or in contact."""
+        yield from self._follow(path, self._robot.arm.contact_speed, setting)
+
+    def _follow(self, path: Path, speed: float, setting: Setting) -> Steps[None]:
+        arm, senses = self._robot.arm, self._senses
+        self.squeezing &= senses.body.gap >= EMPTY_GAP
+        while True:
+            if np.abs(path[0] - senses.body.joints).max() > arm.path_tolerance:
+                raise ToolError(Fault.CONTROLLER, "the arm is not where its path starts")
+            trajectory = time_path(path, speed * self._scene.speed_limits, arm.acceleration)
+            self._guard.expect(self._intent(trajectory, setting))
+            if not self._guard.blocked and (yield from self._run(trajectory)):
+                return
+            yield from self._wait_until_clear(setting)
+            joints = senses.body.joints
+            passed = int(np.abs(trajectory.positions - joints).max(axis=1).argmin())
+            ahead = [
+                q for q in trajectory.positions[passed:-1:3] if np.abs(q - joints).max() > 0.05
+            ]
+            path = [joints, *(q for q in ahead if np.abs(q - path[-1]).max() > 0.05), path[-1]]
+
+    def _run(self, trajectory: Trajectory) -> Steps[bool]:
+        """False if the guard halted it. A cancel by anyone else is never driven over."""
+        job = self._driver.follow(trajectory, self._robot.arm.path_tolerance)
+        stops = self._guard.stops
+
+        def watch() -> None:
+            self._check_grip()
+            if self._guard.stops != stops:
+                job.cancel()
+
+        try:
+            yield from finish(job, watch)
+        except ToolError as error:
+            if error.outcome.code is not Fault.HALTED:
+                raise
+            limit = self._senses.now + _GUARD_DELAY
+            while self._guard.stops == stops:
+                if self._senses.now > limit:
+                    raise
+                yield
+            return False
+        return True
+
+    def _wait_until_clear(self, setting: Setting) -> Steps[None]:
+        """If the scene itself has changed meanwhile, the path is no good any more."""
+        while True:
+            yield from self.glance()
+            if moved := rearranged(setting.belief, self._senses.belief, setting.handled):
+                raise ToolError(
+                    Fault.SCENE_CHANGED, f"{moved} is not where the path was planned for"
+                )
+            again = self._senses.now + _LOOK_AGAIN
+            while self._guard.blocked and self._senses.now < again:
+                self._check_grip()
+                yield
+            if not self._guard.blocked:
+                return
+
+    def _check_grip(self) -> None:
+        if self._senses.body.gap < EMPTY_GAP and self.squeezing:
+            self.squeezing = False
+            raise ToolError(Fault.SLIPPED, "the fingers have closed: what they held is gone")
+
+    def _intent(self, trajectory: Trajectory, setting: Setting) -> Intent:
+        self._scene.base = self._senses.body.base
+        samples = [*range(0, len(trajectory.times) - 1, 2), -1]
+        links = self._robot.guard.links
+        points = [
+            self._scene.pose(trajectory.positions[i], link)[:3, 3]
+            for i in samples
+            for link in links
+        ]
+        times = np.repeat(trajectory.times[samples], len(links))
+        expected = *obstacles(self._site, setting.belief, 0.0), *setting.also
+        radius = setting.load.radius if setting.load else 0.0
+        return Intent(self._senses.now, np.array(points), tuple(times), expected, radius)
+
+    def spread(self, gap: float) -> Job:
+        """Start opening the fingers."""
+        self.squeezing = False
+        gripper = self._robot.gripper
+        return self._driver.grip(gap / gripper.gap * gripper.travel, gripper.force)
+
+    def squeeze(self) -> Steps[bool]:
+        """Close the fingers, and say whether there is anything between them."""
+        try:
+            # A cancel lets them finish, so that nothing is left half held.
+            yield from finish(self._driver.grip(0.0, self._robot.gripper.force), stop=False)
+        finally:
+            self.squeezing = self._senses.body.gap > 2 * EMPTY_GAP
+        return self.squeezing
+
+    def glance(self) -> Steps[None]:
+        """Wait until every camera has shown the scene as it is now."""
+        senses, start = self._senses, self._senses.now
+        senses.looking = True
+        try:
+            while senses.belief.looked < start:
+                if senses.now > start + _GLANCE_TIMEOUT:
+                    raise ToolError(Fault.UNAVAILABLE, "no new camera frames have come")
+                yield
+        finally:
+            senses.looking = False
