@@ -38,7 +38,9 @@ def _caption(record: Record, time: float, last: bool) -> tuple[str, str, str]:
     news: list[Event] = [e for e in past if e.kind in _COLOURS and e.stamp > time - _NEWS_TIME]
     if not news:
         return stage, "", "white"
-    return stage, f"{news[-1].kind}: {news[-1].message}", _COLOURS[news[-1].kind]
+    latest = next((each for each in news if each.kind is Kind.DISCOVERY), news[-1])
+    replanned = ", replanned" if latest is not news[-1] and news[-1].kind is Kind.PLAN else ""
+    return stage, f"{latest.kind}: {latest.message}{replanned}", _COLOURS[latest.kind]
 
 
 def write_gif(frames: Path, record: Record, path: Path) -> bool:
@@ -66,7 +68,7 @@ def write_gif(frames: Path, record: Record, path: Path) -> bool:
     sheet = Image.new("RGB", (pictures[0].width, pictures[0].height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, index * sample.height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     durations = [round(1000 / spectator.RATE / _SPEED)] * len(rest) + [3000]
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)

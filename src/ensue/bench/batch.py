@@ -1,6 +1,7 @@
 """Runs many trials through joblib, and stores each as it ends, so that a cut-off run resumes."""
 
 import contextlib
+import gc
 import hashlib
 import json
 import os
@@ -33,6 +34,7 @@ def run_one(trial: Trial, sim: str) -> Row:
             from ensue.bench import in_mujoco
 
             record = in_mujoco.run_trial(drawn)
+    gc.collect()  # A worker would otherwise keep several trials' models in memory.
     return {"format": FORMAT, "trial": asdict(trial), "sim": sim} | record.as_json()
 
 

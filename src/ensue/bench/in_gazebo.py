@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from unittest import mock
 
 from ensue.bench.trial import OnEvent, Record, Trial
 from ensue.ros import graph
@@ -62,7 +63,10 @@ def live_graph(processes: Sequence[graph.Process], folder: Path) -> Iterator[Liv
         isolation = graph.isolation(domain)
         supervisor = Supervisor(processes, isolation, folder / "logs")
         stack.callback(supervisor.stop)
-        os.environ.update(isolation | {"ROS_LOG_DIR": str(folder / "logs" / "ros")})
+        # The DDS library reads these from this process's own environment.
+        stack.enter_context(
+            mock.patch.dict(os.environ, isolation, ROS_LOG_DIR=str(folder / "logs" / "ros"))
+        )
         client = stack.enter_context(contextlib.closing(TaskClient(domain)))
         yield LiveGraph(supervisor, client, domain)
 

@@ -18,6 +18,7 @@ from ensue.sim.arrangement import arrange
 from ensue.sim.mujoco_world import MujocoWorld
 from ensue.sim.referee import Referee
 from ensue.sim.scene import load_scene
+from ensue.state.calls import Outcome, ToolCall
 from ensue.state.events import Event
 from ensue.state.task import Task
 
@@ -76,6 +77,14 @@ class Simulation:
             self._filmed = now
             spectator.save(Image.fromarray(self.world.picture()), self._trial.frames, now)
         return events
+
+    def run_tool(self, name: str, *args: str) -> Outcome:
+        """Run one tool to its end, with no plan and no checks."""
+        self.agent.look(self.world.now)
+        job = self.agent.start(ToolCall(name, args))
+        while (outcome := job.poll()) is None:
+            self.step()
+        return outcome
 
     def run(self, task: Task | str, on_event: OnEvent = lambda _: None) -> Record:
         """Run a task to its end."""

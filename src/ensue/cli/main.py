@@ -129,7 +129,8 @@ def _reserved_stdout() -> Iterator[TextIO]:
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = parser().parse_args(argv)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     from ensue.model.files import InputError
     from ensue.ros.graph import ONE_THREAD
 

@@ -28,6 +28,9 @@ class Agenda:
         self._given_up: dict[Condition, tuple[str, Value | None]] = {}
         """Why each condition cannot be met, and where its object was when that was found."""
         self._known = set(context.belief.tracks)
+        self._planned_at = 0.0
+        self._regrasped: set[str] = set()
+        self._forgiven = False
 
     @property
     def stages(self) -> tuple[ToolCall, ...]:
@@ -103,22 +106,49 @@ class Agenda:
         if plan.unreachable and self._plans == 1:
             raise TaskError(ErrorCode.UNREACHABLE_GOAL, _explain(plan.unreachable))
         graph = analyse(context.situation, plan.stages)
+        if isinstance(graph, Flaw) and self.news:
+            return False  # Overtaken by a further discovery.
         if isinstance(graph, Flaw):
             conditions = [graph.condition] if graph.condition else []
             evidence = [context.belief.variable(each.key) for each in conditions]
             error = StageError(Level.L1, Fault.NEED_UNMET, str(graph), conditions, evidence)
             context.report(error, graph.call or ToolCall())
             return False
-        self.graph, self.cursor = graph, 0
+        self.graph, self.cursor, self._planned_at = graph, 0, context.now
         self._given_up = {c: (why, self._whereabouts(c)) for c, why in plan.unreachable.items()}
         steps = ", ".join(map(str, plan.stages)) or "nothing to do"
         context.emit(Kind.PLAN, f"{reason} => {steps}", conditions=tuple(self.aims()))
         return True
 
+    def discard_replanning(self) -> None:
+        """The state that the new plan starts from will not come about."""
+        self._pending = None
+
     def replan(self, reason: str) -> Steps[None]:
         self.start_replanning(reason)
         while not (yield from self.adopt()):
             self.start_replanning(reason)
+
+    def regrasp(self, thing: str) -> None:
+        """Have an object set down on a spare region first, once, if the plan allows it."""
+        situation = self._context.situation
+        spares = (name for name in situation.regions if situation.has(name, "spare"))
+        for spare in () if thing in self._regrasped else spares:
+            detour = ToolCall("pick", (thing,)), ToolCall("place", (thing, spare))
+            graph = analyse(situation, detour + self.stages[self.cursor :])
+            if isinstance(graph, TaskGraph):
+                self._regrasped.add(thing)
+                self.graph, self.cursor = graph, 0
+                self._context.emit(Kind.RECOVERY, f"taking a new grasp of {thing} on {spare}")
+                return
+
+    def forgive(self) -> bool:
+        """Give each banned stage one last try, if the robot has moved anything since the ban."""
+        if self._forgiven or not self.has_budget or self._context.touched <= self._planned_at:
+            return False
+        self._forgiven, banned = True, self.banned
+        self.failures.subtract(banned)
+        return bool(banned)
 
     def conclusion(self) -> str:
         """What to say once all that could be done is done. Raises if that is not the whole goal."""

@@ -36,6 +36,8 @@ class Mission:
         while True:
             if agenda.cursor < len(agenda.stages):
                 yield from self._run_bundle()
+            elif agenda.forgive():
+                yield from agenda.replan("what failed may work now that other things have moved")
             elif (yield from self._goal_observed()):
                 return agenda.conclusion()
             yield from self._find_place_in_plan()
@@ -57,10 +59,13 @@ class Mission:
                 unplaceable = tree.error.code is Fault.NO_PLACEMENT
                 blamed = agenda.stages[tree.stop - 1 if unplaceable else agenda.cursor]
                 self._note_failure(tree.error, blamed)
+                if unplaceable:
+                    agenda.regrasp(blamed.args[0])
         finally:
             tree.interrupt()
             self._stages.abandon()
         if status != Status.SUCCESS:
+            agenda.discard_replanning()
             yield from context.until(context.has_stopped, lambda: "a cancelled tool does not stop")
             context.moved = context.now
             yield from context.frames()

@@ -118,6 +118,15 @@ class Agent:
             tools.step(now, self.belief, body)
         return progress
 
+    def look(self, now: float) -> list[Event]:
+        """Bring the belief up to date with a frame from each camera, outside any task."""
+        self._now = now
+        body = self._feel()
+        self._estimator.feel(body, self._manipulation.arm.mover.squeezing)
+        events = self._look(body)
+        self.belief = self._estimator.belief()
+        return events
+
     def _feel(self) -> Body:
         robot, odometry = self._robot, self._sensors.odometry()
         joints, fingers = np.split(self._sensors.joints(), [len(robot.arm.joints)])

@@ -18,7 +18,7 @@ from pydantic import (
 
 DATA = Path(__file__).parents[1] / "data"
 MAX_BYTES = 1_000_000
-MAX_DEPTH = 32
+MAX_DEPTH = 20
 MAX_VALUES = 100_000
 
 

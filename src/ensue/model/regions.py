@@ -98,20 +98,24 @@ class Region(Entry):
     def _cores(self) -> shapely.STRtree:
         return shapely.STRtree([slot.widened(-SLOT_EDGE).footprint for slot in self.slots])
 
-    def covered(self, outline: shapely.Polygon) -> set[int]:
-        """The slots that an outline reaches into."""
-        return set(self._cores.query(outline, predicate="intersects").tolist())
+    def covered(self, outline: shapely.Polygon, slack: float = 0.0) -> set[int]:
+        """The slots that an outline reaches into, or would if it were larger by the slack."""
+        return set(self._cores.query(outline, "dwithin", slack).tolist())
 
     def slots_for(self, shape: Prism) -> int:
         """How many slots an object takes when put down neatly; more than all if it cannot fit."""
-        length, width = (side - 2 * SLOT_EDGE for side in shape.box.size[:2])
-        depth, across = self.size[0] / len(self.rows), self.size[1] / max(self.rows)
-        ways = [(length, width)] if self.from_side and length < self.size[0] else []
-        counts = [
-            max(1, math.ceil(x / depth)) * max(1, math.ceil(y / across))
-            for x, y in ways or [(length, width), (width, length)]
-            if x <= self.size[0] and y <= self.size[1]
-        ]
+        length, width, _ = shape.box.size
+        sides = sorted((self.size[0] / len(self.rows), self.size[1] / max(self.rows)))
+        if width <= sides[0] + SLOT_EDGE and length <= sides[1] + SLOT_EDGE:
+            return 1
+        bounds = self.area.buffer(SLOT_EDGE)
+        poses = (
+            geometry.pose(x, y, yaw=math.radians(self.yaw + turn))
+            for x, y in self.seams
+            for turn in (0, 90)
+        )
+        outlines = (shapely.Polygon(geometry.rectangle(each, length, width)) for each in poses)
+        counts = (len(self.covered(each, SLOT_EDGE)) for each in outlines if bounds.contains(each))
         return min(counts, default=len(self.slots) + 1)
 
     @cached_property

@@ -145,6 +145,13 @@ class Tracker:
             better = seen.whole and share >= _SHRUNK and (strays or sharp)
         else:
             better = share >= (_GLIMPSE if seen.whole else 1.0)
+        # What was seen from another side, such as a mug's handle, is not forgotten for being hidden.
+        inside = track.shape.polygon.buffer(seen.resolution + _SHARPEST).contains(
+            seen.shape.polygon
+        )
+        lacks = track.shape.polygon.hausdorff_distance(seen.shape.polygon) > slack
+        if better and inside and lacks and track.resolution <= 1.5 * seen.resolution + _SHARPEST:
+            seen = replace(seen, shape=replace(seen.shape, outline=track.shape.outline))
         if better or track.lost:
             self._measured(track.id, seen, track.first_seen, now)
         else:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ensue.planning.engine import Engine
 from ensue.planning.graph import Flaw, TaskGraph, analyse
 from ensue.planning.operators import Operator, State, binding, holds
-from ensue.planning.polish import with_less_driving, without_waste
+from ensue.planning.polish import in_good_order, without_waste
 from ensue.planning.relevance import moves, relevant
 from ensue.planning.situation import Situation
 from ensue.state.calls import ToolCall
@@ -55,7 +55,7 @@ class Planner:
             goal = [condition for condition in goal if condition not in dropped]
         graph = self._tidy(situation, stages, goal, state)
         graph = self._spare_bystanders(situation, operators, graph, goal, state)
-        graph = with_less_driving(situation, graph, goal, state)
+        graph = in_good_order(situation, graph, goal, state)
         reasons = {each: _reason(each, situation, graph.final, banned) for each in dropped}
         return Plan(graph.stages, reasons, time.perf_counter() - began)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ensue.planning.graph import Flaw, TaskGraph, analyse
-from ensue.planning.operators import State
+from ensue.planning.operators import State, holds
 from ensue.planning.situation import Situation
 from ensue.state.calls import ToolCall
 from ensue.state.variables import Condition
@@ -34,29 +34,49 @@ def without_waste(
     return graph
 
 
-def with_less_driving(
+def _revealing(graph: TaskGraph, start: State) -> set[int]:
+    """The stages that search a region, and those that they rely on."""
+    stages = {link.provider for link in graph.links if link.condition.name == "searched"}
+    for link in reversed(graph.links):
+        if link.consumer in stages and not holds(link.condition, start):
+            stages.add(link.provider)
+    return stages
+
+
+def in_good_order(
     situation: Situation, graph: TaskGraph, goal: Sequence[Condition], start: State
 ) -> TaskGraph:
-    """Bring forward, where the links allow it, a bundle that begins where the base already is."""
+    """Where the plan allows it, stay at a station, and find out what is hidden there first."""
     tracks, site = situation.belief.tracks, situation.site
     near = (name for name in site.regions if start.get(("near", (name,))))
     here = site.station_for(next(near, ""), tracks)
-    pending = [[graph.stages[at] for at in bundle] for bundle in graph.bundles]
+    revealing = _revealing(graph, start)
+    pending = list(graph.bundles)
     done: list[ToolCall] = []
     state = dict(start)
 
-    def begins_here(bundle: list[ToolCall]) -> bool:
-        operator = situation.operator(bundle[0], state)
-        return operator is not None and situation.station(operator) in (here, None)
+    def leaves(stage: int) -> bool:
+        operator = situation.operator(graph.stages[stage], state)
+        return operator is None or situation.station(operator) not in (here, None)
+
+    def crowds(bundle: range) -> bool:
+        """Whether it puts something into a container from which something has yet to be taken."""
+        target = graph.stages[bundle[-1]].args[-1:]
+        things = (graph.stages[other[0]].args[:1] for other in pending if other != bundle)
+        return any(state.get(("at", thing)) in site.containers.keys() & target for thing in things)
+
+    def rank(index: int) -> tuple[bool, ...]:
+        bundle = pending[index]
+        return leaves(bundle[0]), revealing.isdisjoint(bundle), crowds(bundle), leaves(bundle[-1])
 
     def can_lead(index: int) -> bool:
         order = [pending[index], *pending[:index], *pending[index + 1 :]]
-        stages = [call for bundle in order for call in bundle]
+        stages = [graph.stages[at] for bundle in order for at in bundle]
         return index == 0 or isinstance(analyse(situation, stages, goal, state), TaskGraph)
 
     while pending:
-        choices = (i for i, bundle in enumerate(pending) if begins_here(bundle) and can_lead(i))
-        for call in pending.pop(next(choices, 0)):
+        best = next(filter(can_lead, sorted(range(len(pending)), key=rank)))
+        for call in (graph.stages[at] for at in pending.pop(best)):
             operator = situation.operator(call, state)
             assert operator
             here = situation.station(operator) or here

@@ -31,6 +31,7 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For sensors. It matches reliable and best-effort drivers alike."""
 EVERY = QoSProfile(depth=100)
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _SHUTDOWN_TIME = 3.0
 
 
@@ -94,7 +95,7 @@ class EnsueNode(Node):
 def spin(make: Callable[[], EnsueNode]) -> None:
     """Run a node until a signal. ROS stays up until the node has cancelled its goals."""
     signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda received, _: signals.append(received))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
@@ -108,6 +109,8 @@ def spin(make: Callable[[], EnsueNode]) -> None:
         while not signals:
             executor.spin_once(0.2)
     finally:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
         limit = time.monotonic() + _SHUTDOWN_TIME
         while not node.wind_down() and time.monotonic() < limit:
             executor.spin_once(0.02)

@@ -69,7 +69,13 @@ class Arranger:
                 for item in order:
                     self._check_count(item, placed)
                     placed.append(
-                        self.draw(item, item.at, placed, visible=attempt < _RESTARTS // 2)
+                        self.draw(
+                            item,
+                            item.at,
+                            placed,
+                            attempt < _RESTARTS // 2,
+                            min(1.0, 2 * attempt / _RESTARTS),
+                        )
                     )
             except _Crowded as error:
                 crowded = error
@@ -100,9 +106,17 @@ class Arranger:
             )
 
     def draw(
-        self, item: SceneObject, place: str, placed: list[Placed], visible: bool = False
+        self,
+        item: SceneObject,
+        place: str,
+        placed: list[Placed],
+        visible: bool = False,
+        neatness: float = 0.0,
     ) -> Placed:
-        """A pose for one more object. With ``visible``, it hides nothing from the start pose."""
+        """A pose for one more object. With ``visible``, it hides nothing from the start pose.
+
+        The more ``neatness``, from 0 to 1, the nearer it is to the middle of a slot and square.
+        """
         name, region = self._place(place, placed)
         neighbours = [each for each in placed if each.place == name]
         blockers = [each for each in neighbours if each.item.blocking]
@@ -110,9 +124,9 @@ class Arranger:
         taken = set[int]().union(*(region.covered(each.shape.polygon) for each in tidy))
         size, bounds = self._size(item, region), region.area.buffer(SLOT_EDGE)
         for draw in range(_DRAWS):
-            where = self._pose(item, region, size, bool(blockers), draw / _DRAWS)
+            where = self._pose(item, region, size, bool(blockers), max(neatness, draw / _DRAWS))
             new = Placed(item, where, solids.prism(self._points[item.kind], where), name)
-            covered = region.covered(new.shape.polygon.buffer(0.0 if item.blocking else SLOT_EDGE))
+            covered = region.covered(new.shape.polygon, 0.0 if item.blocking else SLOT_EDGE)
             if item.blocking:
                 fits = len(covered) >= min(2, len(region.slots))
             else:
@@ -122,9 +136,8 @@ class Arranger:
         raise _Crowded(f"objects.{item.name}: no room for it and the gripper is left in {name}")
 
     def _pose(
-        self, item: SceneObject, region: Region, size: int, blocked: bool, haste: float
+        self, item: SceneObject, region: Region, size: int, blocked: bool, neatness: float
     ) -> Pose:
-        """A random pose, nearer to a neat one as the draws run out."""
         rng = self._rng
         if item.blocking and blocked:
             centre, spread = region.frame[:2, 3], 0.13
@@ -132,10 +145,12 @@ class Arranger:
             centre, spread = region.frame[:2, 3], 0.008
         else:
             centres = [slot.pose[:2, 3] for slot in region.slots] if size == 1 else region.seams
-            centre, spread = centres[rng.integers(len(centres))], 0.03 * (1 - haste)
-        upright = region.from_side and size == 1
-        yaw = rng.integers(2) * math.pi if upright else rng.integers(4) * math.pi / 2
-        yaw += rng.uniform(-1, 1) * (1 - haste) * (_SHELF_YAW if region.from_side else math.pi / 4)
+            centre, spread = centres[rng.integers(len(centres))], 0.03 * (1 - neatness)
+        along_x = size == 1 and (region.from_side or rng.random() < neatness - 0.2)
+        yaw = rng.integers(2) * math.pi if along_x else rng.integers(4) * math.pi / 2
+        yaw += (
+            rng.uniform(-1, 1) * (1 - neatness) * (_SHELF_YAW if region.from_side else math.pi / 4)
+        )
         x, y = centre + rng.uniform(-spread, spread, 2)
         return geometry.pose(x, y, region.centre[2] + 2e-4, math.radians(region.yaw) + yaw)
 
@@ -175,7 +190,7 @@ class Arranger:
         palm = tips + gripper.fingertip + gripper.palm
         zones = (
             (geometry.rectangle(placed.pose, 0.04, width + 0.084), tips),
-            (geometry.rectangle(placed.pose, 0.085, gripper.hand[1] + 0.02), palm - 0.012),
+            (geometry.rectangle(placed.pose, 0.085, gripper.hand[1] + 0.02), palm - 0.004),
         )
         return any(
             box.pose[2, 3] + box.size[2] / 2 > height

@@ -32,7 +32,7 @@ class World(Protocol):
 
     def teleport(self, name: str, pose: Pose) -> None: ...
 
-    def shut(self, container: str) -> None: ...
+    def set_lid(self, container: str, angle: float) -> None: ...
 
     def show_hand(self, position: Array | None) -> None: ...
 
@@ -190,7 +190,7 @@ class Disturber:
             x, y, z = np.abs(geometry.apply(geometry.invert(region.frame), truth.tcp))
             arm_inside = x < region.size[0] + 0.05 and y < region.size[1] + 0.05 and z < 0.33
             if angle > AJAR and not arm_inside and self._judge.may_close(name):
-                self._world.shut(name)
+                self._world.set_lid(name, 0.0)
                 return True
         return False
 

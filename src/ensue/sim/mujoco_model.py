@@ -88,7 +88,7 @@ def _add_solids(body: mujoco.MjsBody, parts: list[Solid], mass: float = 0.0) -> 
 
 def _robot(robot: Robot) -> mujoco.MjSpec:
     urdf = robot.description()
-    options = {"strippath": "false", "fusestatic": "false", "balanceinertia": "true"}
+    options = {"strippath": "false", "fusestatic": "false", "discardvisual": "false"}
     ElementTree.SubElement(ElementTree.SubElement(urdf, "mujoco"), "compiler", options)
     for joint in urdf.findall("joint[mimic]"):
         joint.remove(joint.findall("mimic")[0])

@@ -168,9 +168,9 @@ class MujocoWorld:
             self._present.append(name)
         self._put(self._bodies[name], pose)
 
-    def shut(self, container: str) -> None:
+    def set_lid(self, container: str, angle: float) -> None:
         hinge = self._data.joint(f"lid {container}")
-        hinge.qpos[:] = hinge.qvel[:] = 0
+        hinge.qpos[:], hinge.qvel[:] = angle, 0
 
     def show_hand(self, position: Array | None) -> None:
         self._data.mocap_pos[0] = solids.OFFSTAGE[:3, 3] if position is None else position

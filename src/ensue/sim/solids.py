@@ -12,7 +12,7 @@ from ensue.model.site import Site
 from ensue.state import geometry
 from ensue.state.geometry import Array, Box, Pose, Prism
 
-FLOOR_COLOUR = (0.62, 0.62, 0.64)
+FLOOR_COLOUR = (0.3, 0.33, 0.38)
 LID_MASS = 0.4
 LID_FRICTION = 0.3
 """Newton metres: the lid stays put above some 65 degrees, and falls shut from below."""

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PIL import Image
 
-EYE = (1.02, -1.25, 1.85)
-TARGET = (0.3, 0.25, 0.92)
-FOV = 1.0
+EYE = (1.0, -1.6, 2.05)
+TARGET = (0.25, 0.05, 0.85)
+FOV = 0.95
 """Horizontal, in radians."""
 SIZE = (640, 480)
 RATE = 2.5

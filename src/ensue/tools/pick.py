@@ -1,6 +1,5 @@
 """The ``pick`` tool. It chooses a grasp with which the object can also be placed."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -19,9 +18,9 @@ from ensue.tools.surroundings import Load
 
 _FROM_ABOVE = np.radians([90, 65, 45])
 _FROM_SIDE = np.radians([60, 45, 75, 90])
-_TRIES = 3
+_TRIES = 4
 _MOVED = 0.006
-"""A grasp is planned afresh if a closer look puts the object this far from where it was."""
+"""A grasp is planned afresh if a closer look moves any of the outline by more than this."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         yield from finish(fingers)
         yield from mover.glance()
         seen = argument(call, 0, arm.senses.belief.tracks, "an object")
-        if seen.lost or math.dist(seen.shape.centre, track.shape.centre) > _MOVED:
+        if seen.lost or seen.shape.polygon.hausdorff_distance(track.shape.polygon) > _MOVED:
             continue
         yield from mover.ease(plan.out[::-1], empty)
         if (yield from mover.squeeze()):

@@ -20,6 +20,7 @@ from ensue.tools.surroundings import Load
 
 _DROP = 0.003
 """How far above the surface the object is let go."""
+_SAG = 0.01
 _LIFT = 0.125
 _SHELF_LIFT = 0.025
 _SHELF_DEPTH = 0.15
@@ -63,7 +64,7 @@ def _spots(arm: Arm, load: Load, name: str, jitter: float) -> Iterator[tuple[flo
             turn = along_rows + eighth * math.pi / 4
             move = geometry.pose(centre[0], centre[1], region.centre[2] + _DROP, turn) @ to_origin
             outline = shape.moved(move).polygon
-            covered = region.covered(outline.buffer(SLOT_EDGE / 2))
+            covered = region.covered(outline, SLOT_EDGE / 2)
             if len(covered) <= size and not covered & taken and bounds.contains(outline):
                 yield cost(centre) + (0.8 if eighth % 4 else 0.0), move @ load.tcp
 
@@ -79,6 +80,16 @@ def placements(
         if path := arm.planner.line(joints, way_out(tcp, target)):
             yield path
             arm.scene.arrange(base, gap, obstacles, load.boxes)
+
+
+def _lower(arm: Arm, path: Path, spot: Pose, setting: Setting) -> Steps[None]:
+    """A load that has sagged in the fingers touches down a little early, which is no fault."""
+    try:
+        yield from arm.mover.ease(path, setting)
+    except ToolError as error:
+        short = math.dist(arm.senses.body.tcp[:3, 3], spot[:3, 3])
+        if error.outcome.code is not Fault.CONTROLLER or short > _SAG:
+            raise
 
 
 def place(arm: Arm, call: ToolCall) -> Steps[None]:
@@ -98,7 +109,7 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
                 carrying, spot = Setting(arm.senses.belief, load), arm.scene.pose(out[0])
                 left = [box.moved(spot) for box in load.boxes]
                 yield from arm.mover.travel(paths, carrying)
-                yield from arm.mover.ease(out[::-1], carrying)
+                yield from _lower(arm, out[::-1], spot, carrying)
                 yield from finish(arm.mover.spread(gap), stop=False)
                 yield from arm.mover.ease(out, replace(carrying, also=left))
                 return

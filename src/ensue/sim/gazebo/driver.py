@@ -6,6 +6,7 @@ file when the process ends, never to a topic.
 
 import dataclasses
 import json
+import signal
 import subprocess
 import tempfile
 import time
@@ -16,7 +17,7 @@ from PIL import Image
 
 from ensue.model.files import InputError
 from ensue.ros.convert import decode
-from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
+from ensue.ros.node import EVERY, LATCHED, STOP_SIGNALS, EnsueNode, spin
 from ensue.ros.supervisor import end_with_parent
 from ensue.sim import spectator
 from ensue.sim.arrangement import arrange
@@ -30,7 +31,7 @@ from ensue.state.events import Event
 
 TICK = 0.04
 """Simulated seconds between publications of the clock, the joints and the transforms."""
-_DISCOVERY_TIME = 1.5
+_DISCOVERY_TIME = 2.0
 _FIRST_FRAME_TIME = 60.0
 
 
@@ -48,10 +49,14 @@ class SimulatorNode(EnsueNode):
         self._frames = self.setting("frames", "", "A folder for the frames of an animation.")
         scene = load_scene(name)
         placed = arrange(scene, seed, name)
-        self._files = tempfile.TemporaryDirectory(prefix="ensue-")
-        self._world = GazeboWorld(scene, placed, Path(self._files.name), bool(self._frames), gui)
         time.sleep(max(0.0, started + _DISCOVERY_TIME - time.monotonic()))
         self._refuse_other_drivers()
+        self._files = tempfile.TemporaryDirectory(prefix="ensue-")
+        self._world = GazeboWorld(scene, placed, Path(self._files.name), bool(self._frames), gui)
+        for number in STOP_SIGNALS:
+            signal.signal(
+                number, signal.getsignal(number)
+            )  # Gazebo has put its own in their place.
         self._world.advance(TICK)
         self._referee = Referee(scene, self._world, seed)
         self._sensors = Sensors(self, scene)
@@ -62,16 +67,18 @@ class SimulatorNode(EnsueNode):
         self.create_subscription(msg.Event, "events", self._hear, EVERY)
         self.create_subscription(msg.Belief, "state", self._identify, LATCHED)
         self._blind_until: float | None = time.monotonic() + _FIRST_FRAME_TIME
+        self.every(1.0, lambda: self._refuse_other_drivers(own=1))
         self.every(TICK / speed, self._tick)
 
-    def _refuse_other_drivers(self) -> None:
+    def _refuse_other_drivers(self, own: int = 0) -> None:
         """A simulation beside a real robot's drivers would have the nodes move that robot."""
         for topic in ("joint_states", "odom", "scan", "/clock"):
-            for other in self.get_publishers_info_by_topic(self.resolve_topic_name(topic)):
-                self._world.close()
+            found = self.get_publishers_info_by_topic(self.resolve_topic_name(topic))
+            if len(found) > own:
+                names = " and ".join(each.node_name for each in found)
                 raise InputError(
-                    f"refusing to simulate: {other.node_name} already publishes {topic} in ROS "
-                    f"domain {self.context.get_domain_id()}; choose another domain"
+                    f"refusing to simulate: {topic} is published by {names} in ROS domain "
+                    f"{self.context.get_domain_id()}; choose another domain"
                 )
 
     def _hear(self, event: msg.Event) -> None:

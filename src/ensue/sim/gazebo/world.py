@@ -1,6 +1,7 @@
 """A Gazebo server stepped from Python: controllers, sensors, and ground truth kept apart."""
 
 import queue
+import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,8 @@ class GazeboWorld:
         self._fixture = gz.sim.TestFixture(
             str(sdf.write_world(scene, placed, folder, spectate, gui))
         )
-        self._fixture.on_pre_update(self._control)
+        this = weakref.proxy(self)  # Gazebo never lets go of a callback.
+        self._fixture.on_pre_update(lambda _, ecm: this._control(ecm))
         self._fixture.finalize()
         for index, name in enumerate(scene.robot.cameras):
             self._listen(f"/camera_{index}/depth_image", Image, name, "depth")
@@ -113,7 +115,7 @@ class GazeboWorld:
         self._hinges = {name: joint(model(f"lid_{index}"), "hinge") for index, name in lids}
         self._models = {each.name: model(f"object_{i}") for i, each in enumerate(self._scene.cast)}
 
-    def _control(self, _: Any, ecm: Any) -> None:
+    def _control(self, ecm: Any) -> None:
         """Before each physics step. Targets sent any less often would walk the base."""
         self._steps += 1
         if not self._joints:
@@ -155,8 +157,8 @@ class GazeboWorld:
             self._present.append(name)
         self._put(self._models[name], pose)
 
-    def shut(self, container: str) -> None:
-        self._meddling.append(lambda ecm: self._hinges[container].reset_position(ecm, [0.0]))
+    def set_lid(self, container: str, angle: float) -> None:
+        self._meddling.append(lambda ecm: self._hinges[container].reset_position(ecm, [angle]))
 
     def show_hand(self, position: Array | None) -> None:
         self._put(self._hand, solids.OFFSTAGE if position is None else geometry.pose(*position))

@@ -1,0 +1,151 @@
+"""The world does not hold still: the robot recovers, and stops for what is in its way."""
+
+import math
+
+import pytest
+from helpers import GRILL, events, picked
+
+from ensue.bench.in_mujoco import Simulation, run_trial
+from ensue.bench.trial import Trial
+from ensue.state import geometry
+from ensue.state.calls import Fault
+from ensue.state.events import Kind, Level
+from ensue.state.task import ErrorCode
+
+REQUEST = "put the mugs in the box"
+
+
+def disturbed(scene_file, disturbance, **expect):
+    objects = "m mug table", "a apple table bystander"
+    path = scene_file(
+        *objects, request=REQUEST, expect={"m": "box"} | expect, disturbances=[disturbance]
+    )
+    record = run_trial(Trial(path, seed=5))
+    assert record.truth.disturbances_fired == [disturbance]
+    assert record.result.success
+    assert record.truth.success
+    return record
+
+
+@pytest.mark.parametrize(
+    "disturbance",
+    [
+        {"during": "pick", "object": "m", "do": "nudge"},
+        {"during": "place", "object": "m", "do": "drop"},
+        {"during": "pick", "object": "m", "do": "move", "to": "cupboard"},
+        {"after": "open", "do": "close"},
+    ],
+    ids=lambda each: each["do"],
+)
+def test_a_disturbance_that_matters_is_recovered_from(scene_file, disturbance):
+    record = disturbed(scene_file, disturbance)
+    assert (
+        events(record, Kind.DISTURBANCE)
+        or events(record, Kind.FAILURE)
+        or events(record, Kind.CHANGE)
+    )
+    assert "a" not in picked(record)
+
+
+def test_an_object_that_is_added_joins_the_goal(scene_file):
+    disturbed(
+        scene_file,
+        {"after": "pick", "do": "add", "name": "n", "kind": "mug", "at": "table"},
+        n="box",
+    )
+
+
+@pytest.mark.parametrize(
+    "disturbance",
+    [{"during": "open", "do": "flicker"}, {"during": "open", "object": "a", "do": "nudge"}],
+    ids=lambda each: each["do"],
+)
+def test_a_change_that_breaks_nothing_sets_off_no_recovery(scene_file, disturbance):
+    record = disturbed(scene_file, disturbance)
+    assert len(events(record, Kind.PLAN)) == 1
+    assert not events(record, Kind.FAILURE) + events(record, Kind.RECOVERY)
+
+
+def test_finished_work_that_is_undone_is_done_again(scene_file):
+    undo = {"after": "place", "object": "m", "do": "move", "to": "table"}
+    path = scene_file(
+        "m mug table",
+        "s spam table",
+        request=f"{REQUEST} and the spam in the cupboard",
+        disturbances=[undo],
+    )
+    record = run_trial(Trial(path))
+    assert record.result.success
+    assert record.truth.at == {"m": "box", "s": "cupboard"}
+    assert picked(record).count("m") == 2
+
+
+def test_meat_that_another_hand_shuts_in_is_not_cooked_again(scene_file):
+    shut = {"after": "place", "object": "a", "do": "close"}
+    objects = "p plate rack", "a raw_meat table", "b raw_meat table"
+    expect = {"a": "plate", "b": "plate"}
+    record = run_trial(
+        Trial(
+            scene_file(*objects, layout="grill", request=GRILL, expect=expect, disturbances=[shut])
+        )
+    )
+    assert record.truth.disturbances_fired
+    assert (record.truth.success, record.truth.cook_cycles) == (True, {"a": 1, "b": 1})
+
+
+def test_l2_stops_a_stage_whose_need_the_scene_no_longer_meets(scene_file):
+    added = {"during": "navigate", "do": "add", "name": "a", "kind": "apple", "at": "box_lid"}
+    record = run_trial(Trial(scene_file(request="open the box", disturbances=[added])))
+    failure = events(record, Kind.FAILURE)[0]
+    assert (failure.level, failure.code, str(failure.action)) == (
+        Level.L2,
+        Fault.NEED_UNMET,
+        "open(box)",
+    )
+    assert str(failure.evidence[0]) == "at(apple#1) = box_lid"
+    assert record.result.success
+    assert record.truth.violations == []
+
+
+def test_the_arm_halts_short_of_a_hand_and_goes_on_once_it_has_gone(scene_file):
+    path = scene_file("m mug table", disturbances=[{"during": "open", "do": "hand"}])
+    with Simulation(Trial(path)) as simulation:
+        run, world, log, hand = simulation.begin(REQUEST), simulation.world, [], []
+        show = world.show_hand
+        world.show_hand = lambda at: (hand.append((world.now, at)), show(at))
+        nearest = math.inf
+        while not run.result:
+            log += simulation.step()
+            if len(hand) == 1:
+                nearest = min(nearest, math.dist(world.truth().tcp, hand[0][1]))
+    stop, resume = (
+        next(e.stamp for e in log if e.kind is kind) for kind in (Kind.SAFETY_STOP, Kind.RESUMED)
+    )
+    assert run.result.success
+    assert stop - hand[0][0] < 0.2
+    assert resume >= hand[1][0]
+    assert nearest > 0.08
+
+
+def test_a_cancel_at_the_controller_by_someone_else_is_never_driven_over(scene_file):
+    with Simulation(Trial(scene_file("m mug table"))) as simulation:
+        controllers, goals = simulation.world.controllers, []
+        follow = controllers.follow
+        controllers.follow = lambda *args: goals.append(follow(*args)) or goals[-1]
+        run = simulation.begin(REQUEST)
+        while not run.result:
+            simulation.step()
+            if goals:
+                goals[0].cancel()
+    assert (run.result.error_code, len(goals)) == (ErrorCode.STOPPED, 1)
+
+
+def test_the_base_waits_short_of_an_obstacle_that_is_not_on_the_map(scene_file):
+    with Simulation(Trial(scene_file())) as simulation:
+        world, site = simulation.world, simulation.scene.layout
+        world.show_hand((site.start_pose @ geometry.pose(1.0, 0.15, 0.32))[:3, 3])
+        outcome = simulation.run_tool("navigate", "table")
+        assert outcome.code is Fault.BLOCKED
+        assert world.odometry()[0, 3] < 1.0 - simulation.scene.robot.base.radius - 0.1
+        world.show_hand(None)
+        assert simulation.run_tool("navigate", "table").ok
