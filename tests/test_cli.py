@@ -40,6 +40,7 @@ def test_run_exits_1_on_a_refusal_and_prints_the_request_as_text():
         (["run", "K1", "--seed", "-1"], "--seed"),
         (["run", "K1", "--segmenter", "label"], "did you mean 'labels'?"),
         (["run", "K1", "--gui"], "--gui"),
+        (["bench", "tamp", "--cluster", "somewhere"], "--backend"),
         (["bench", "tamp", "--trials", "0"], "--trials"),
         (["bench", "tamp", "--scenes", "nowhere"], "unknown scene 'nowhere'"),
     ],

@@ -149,3 +149,59 @@ def test_the_base_waits_short_of_an_obstacle_that_is_not_on_the_map(scene_file):
         assert world.odometry()[0, 3] < 1.0 - simulation.scene.robot.base.radius - 0.1
         world.show_hand(None)
         assert simulation.run_tool("navigate", "table").ok
+
+
+def test_meat_that_is_taken_out_of_the_closed_grill_is_not_served_raw(scene_file):
+    taken = {"after": "close", "object": "m", "do": "move", "to": "table"}
+    path = scene_file(
+        "p plate rack",
+        "m raw_meat table",
+        layout="grill",
+        request=GRILL,
+        expect={"m": "plate"},
+        disturbances=[taken],
+    )
+    record = run_trial(Trial(path))
+    assert record.truth.disturbances_fired
+    assert (record.result.success, record.truth.success) == (True, True)
+
+
+def test_the_last_stage_undone_is_seen_before_success_is_claimed(scene_file):
+    record = disturbed(scene_file, {"after": "place", "object": "m", "do": "move", "to": "table"})
+    assert picked(record) == ["m", "m"]
+
+
+def test_a_new_steak_does_not_inherit_the_history_of_one_that_was_eaten():
+    with Simulation(Trial("RG0")) as simulation:
+        world, table = simulation.world, simulation.scene.layout.regions["table"]
+        assert simulation.run(GRILL).result.success
+        world.teleport("meat1", geometry.pose(-5, -5))
+        assert simulation.run(GRILL).result.success
+        world.teleport("meat1", table.slots[2].pose)
+        world.advance(0.2)
+        assert "cook" in [action["tool"] for action in simulation.run(GRILL).actions]
+
+
+@pytest.mark.parametrize(
+    ("tool", "low", "high"), [("close", 0, 0.02), ("close", 0.6, 0.9), ("open", 0.6, 0.9)]
+)
+def test_a_task_cancelled_with_the_lid_in_hand_is_finished_by_the_next(tool, low, high):
+    with Simulation(Trial("RG0")) as simulation:
+        run, world, action = simulation.begin(GRILL), simulation.world, ""
+        while not (action == tool and low <= abs(world.truth().lids["grill"]) <= high):
+            started = [e.action.name for e in simulation.step() if e.kind is Kind.STAGE_STARTED]
+            action = started[-1] if started else action
+        run.cancel()
+        while not run.result:
+            simulation.step()
+        record = simulation.run(GRILL)
+    assert (record.result.success, record.truth.success) == (True, True)
+    assert not events(record, Kind.FAILURE)
+
+
+def test_the_base_stops_when_its_scans_do(scene_file):
+    with Simulation(Trial(scene_file())) as simulation:
+        simulation.agent.look(0.0)
+        simulation.agent._navigation.see = lambda *_: None
+        outcome = simulation.run_tool("navigate", "cupboard")
+    assert (outcome.code, outcome.message) == (Fault.UNAVAILABLE, "the lidar's scans have stopped")

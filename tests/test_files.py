@@ -1,5 +1,7 @@
 """Scene, domain, site and robot files: faults are named, and harmless differences are harmless."""
 
+import random
+
 import pytest
 import yaml
 from helpers import ensue
@@ -45,10 +47,10 @@ def refusal(path, load=load_scene):
         ("layout: kitchen\n", "", "layout: give one of grill, kitchen"),
         ("{mug1: box}", "{mug2: box}", "expect: unknown object 'mug2'; did you mean 'mug1'?"),
         ("{mug1: box}", "{mug1: boks}", "expect.mug1: unknown region 'boks'"),
-        ("{mug1: box}", "{mug1: box, mug1: table}", "line 6: the key 'mug1' is repeated"),
+        ("{mug1: box}", "{mug1: box, mug1: table}", "the key 'mug1' is repeated"),
         ("blocking: true", "blocking: perhaps", "objects[1].blocking: Input should be a valid"),
         ("request", "format: 2\nrequest", "format: Input should be '1'"),
-        ("box_lid}", "box_lid", "line 5"),
+        ("  - {name: soup", "\t- {name: soup", "line 5, '\\t- {name: soup"),
         ("expect", "disturbances: [{during: pik, do: drop}]\nexpect", "did you mean 'pick'?"),
         ("expect", "disturbances: [{during: pick, do: move}]\nexpect", "needs the key 'to'"),
         ("expect", "disturbances: [{after: pick, do: nuge}]\nexpect", "did you mean 'nudge'?"),
@@ -186,13 +188,13 @@ def test_built_in_scenes_can_be_laid_out_and_repeat_by_seed(name):
         ("grill", "grill", 3),
     ],
 )
-@pytest.mark.parametrize("kinds", [["mug"], ["phone", "sugar", "raw_meat"]])
-def test_a_region_holds_as_many_objects_as_it_has_room_for(scene_file, layout, region, room, kinds):
-    path = scene_file(
-        *(f"o{n} {kinds[n % len(kinds)]} {region}" for n in range(room)), layout=layout
+@pytest.mark.parametrize("seed", range(6))
+def test_a_region_holds_any_mix_that_it_has_room_for(scene_file, layout, region, room, seed):
+    kinds = random.Random(seed).choices(
+        ["mug", "phone", "sugar", "soup_can", "spam", "apple", "raw_meat"], k=room
     )
-    for seed in range(3):
-        assert len(arrange(load_scene(path), seed, path)) == room
+    path = scene_file(*(f"o{n} {kind} {region}" for n, kind in enumerate(kinds)), layout=layout)
+    assert len(arrange(load_scene(path), seed, path)) == room
 
 
 @pytest.mark.parametrize(("layout", "region"), [("kitchen", "box"), ("grill", "grill")])

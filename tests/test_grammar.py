@@ -22,6 +22,11 @@ ON_TABLE = (Parameter("at", "table"),)
             [Clause("mug", "box"), Clause("sugar", "table", quantifier="the")],
         ),
         ("Please put the CUPS into the cabinet!", [Clause("mug", "cupboard")]),
+        ("put the mugs on the shelf in the cupboard", [Clause("mug", "cupboard")]),
+        (
+            "put the food except the spam in the box except the sugar",
+            [Clause("food", "box", excluding=("spam", "sugar"))],
+        ),
         ("put two mugs on the lid", [Clause("mug", "box_lid", quantifier="some", count=2)]),
         (
             "move both soup cans to the table",
@@ -75,6 +80,7 @@ def test_the_grill_request_is_read(grill):
         ("do not put the mugs in the box", ErrorCode.UNREADABLE_REQUEST, "'do'"),
         ("put the red mug in the box", ErrorCode.UNREADABLE_REQUEST, "'red'"),
         ("put the mugs in the box unless it is full", ErrorCode.UNREADABLE_REQUEST, "'unless'"),
+        ("put the mugs in the box on the table", ErrorCode.AMBIGUOUS_REQUEST, "where it goes"),
         ("move the mug to the box to the table", ErrorCode.AMBIGUOUS_REQUEST, "both box and table"),
         ("put the mugs in the box " * 100, ErrorCode.UNREADABLE_REQUEST, "the limit is 2000"),
     ],

@@ -105,6 +105,25 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
         assert "refusing to simulate: joint_states is published by simulator" in second.stderr
 
 
+@pytest.mark.parametrize("victim", ["manipulation", "verifier"])
+def test_when_one_of_the_watching_pair_dies_the_other_stops_the_arm(scene_file, tmp_path, victim):
+    processes = graph.simulation(scene_file(), speed=1.0)
+    with live_graph(processes, tmp_path) as live:
+        live.wait_until_ready()
+        joints = watch_joints(live)
+        job = live.client.send(Task("open the box"))
+        # The fingers are on the handle, and the lid's arc, the longest move there is, has begun.
+        assert live.wait(lambda: joints and joints[-1][7] < 0.012, 90)
+        live.client.spin(0.5)
+        live.supervisor.children.pop(victim).kill()
+        live.client.spin(1.5)
+        assert stands_still(live, joints)
+        assert joints[-1][7] < 0.012
+        assert joints[-1][3] < -1.9, "the elbow has not unbent, as it does by the arc's end"
+        assert live.wait(job.poll, 60)
+    assert live.client.result(job).error_code is ErrorCode.NOT_READY
+
+
 def test_a_node_that_never_comes_up_is_named(tmp_path):
     processes = [each for each in graph.simulation("K1") if each.name != "manipulation"]
     with live_graph(processes, tmp_path) as live:

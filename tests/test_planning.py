@@ -175,3 +175,59 @@ def test_random_scenes_get_a_whole_plan_that_moves_nothing_needlessly(
     for track in situation.belief.objects:
         if any((track.kind, track.region) == (each.kind, each.at) for each in idle):
             assert f"pick({track.id})" not in stages
+
+
+@pytest.mark.parametrize(
+    ("layout", "objects", "request_", "ends"),
+    [
+        (
+            "grill",
+            ["plate rack", "raw_meat table"],
+            "cook the raw meat and put it on the plate",
+            {"raw_meat#1": "plate#1"},
+        ),
+        ("grill", ["plate rack", "cooked_meat table", "phone grill"], GRILL, {"phone#1": "table"}),
+        (
+            "kitchen",
+            ["spam table", "sugar table"],
+            "put a grocery in the cupboard and the spam in the box",
+            {"spam#1": "box", "sugar#1": "cupboard"},
+        ),
+        (
+            "kitchen",
+            ["spam table", "apple table"],
+            "put the food in the box and the groceries in the cupboard",
+            {"spam#1": "cupboard", "apple#1": "box"},
+        ),
+        (
+            "kitchen",
+            ["plate table", "apple table"],
+            "put the apple on the plate and the plate in the box and close it",
+            {"apple#1": "plate#1", "plate#1": "box"},
+        ),
+    ],
+)
+def test_every_part_of_a_request_is_planned_for(
+    planner, scene_file, layout, objects, request_, ends
+):
+    situation = situation_of(
+        scene_file(*(f"o{n} {line}" for n, line in enumerate(objects)), layout=layout)
+    )
+    goal = Goal(Grammar(situation.site).read(request_), situation.site).wanted(situation).conditions
+    stages = planner.plan(situation, goal).result().stages
+    final = analyse(situation, stages, goal).final
+    assert {name: final["at", (name,)] for name in ends} == ends
+    assert all(call.name != "close" for call in stages[:-1]) or layout == "grill"
+
+
+def test_with_the_table_full_the_lid_is_cleared_onto_another_surface(planner, scene_file):
+    path = scene_file("m mug box_lid", *(f"a{n} apple table" for n in range(10)))
+    stages, unreachable = plan_for(planner, situation_of(path, lid_open=False), KITCHEN)
+    assert (stages[:2], unreachable) == (["pick(mug#1)", "place(mug#1, cupboard)"], {})
+
+
+def test_a_goal_that_would_leave_meat_on_the_heat_says_so(planner):
+    _, unreachable = plan_for(
+        planner, situation_of("RG0"), "put the meat in the grill and close it"
+    )
+    assert list(unreachable.values()) == ["close(grill) would leave heat(grill) = cooking"]

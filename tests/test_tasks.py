@@ -93,6 +93,17 @@ def test_a_kind_that_no_scene_has_used_leaves_the_grill_too(tmp_path, scene_file
     )
 
 
+@pytest.mark.parametrize(
+    ("layout", "at", "to"),
+    [("kitchen", "box", "table"), ("grill", "grill", "rack"), ("kitchen", "cupboard", "box")],
+)
+def test_a_plate_is_carried_out_of_any_region(scene_file, layout, at, to):
+    path = scene_file(
+        f"p plate {at}", layout=layout, request=f"move the plate to the {to}", expect={"p": to}
+    )
+    assert is_right(run_trial(Trial(path)))
+
+
 def test_what_was_cooked_in_one_task_is_not_cooked_in_the_next():
     with Simulation(Trial("RG0")) as simulation:
         assert simulation.run("cook the meat").result.success
@@ -139,6 +150,7 @@ def test_the_running_bundle_goes_on_while_a_discovery_is_planned_for(scene_file)
     ("request_", "code"),
     [
         ("", ErrorCode.EMPTY_REQUEST),
+        ("put 0 mugs in the box", ErrorCode.UNREADABLE_REQUEST),
         ("dance", ErrorCode.UNREADABLE_REQUEST),
         ("put the mugs in the attic", ErrorCode.UNKNOWN_REGION),
         ("put the mug in the box", ErrorCode.AMBIGUOUS_REQUEST),

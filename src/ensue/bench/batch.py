@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import tempfile
+import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -14,28 +15,44 @@ from typing import Any
 import joblib
 
 from ensue.bench.random_scenes import scene_file
-from ensue.bench.trial import Trial
+from ensue.bench.trial import Record, Trial
 from ensue.model.files import DATA, InputError
+from ensue.state.task import ErrorCode, Result
 
 FORMAT = 1
 Row = dict[str, Any]
 """What ``ensue run --json`` prints, with the format, the trial and the simulator added."""
 
 
+def _simulate(trial: Trial, sim: str, folder: Path) -> Record:
+    if sim == "gazebo":
+        from ensue.bench import in_gazebo
+
+        return in_gazebo.run_trial(trial, folder)
+    from ensue.bench import in_mujoco
+
+    return in_mujoco.run_trial(trial)
+
+
 def run_one(trial: Trial, sim: str) -> Row:
     os.environ.setdefault("LP_NUM_THREADS", "0" if sim == "mujoco" else "2")
     with tempfile.TemporaryDirectory(prefix="ensue-") as folder:
         drawn = replace(trial, scene=scene_file(trial.scene, trial.seed, Path(folder)))
-        if sim == "gazebo":
-            from ensue.bench import in_gazebo
-
-            record = in_gazebo.run_trial(drawn, Path(folder))
-        else:
-            from ensue.bench import in_mujoco
-
-            record = in_mujoco.run_trial(drawn)
+        try:
+            record = _simulate(drawn, sim, Path(folder))
+        except (ImportError, InputError):
+            raise
+        except Exception:  # A crash is one failed trial, not the end of the batch.
+            crash = Result("", False, ErrorCode.INTERNAL_ERROR, traceback.format_exc())
+            record = Record(crash, None, (), {}, 0.0, 0.0)
     gc.collect()  # A worker would otherwise keep several trials' models in memory.
     return {"format": FORMAT, "trial": asdict(trial), "sim": sim} | record.as_json()
+
+
+def _own_files(trials: Sequence[Trial]) -> Iterator[Path]:
+    """The user's scene files, and those beside them, such as their sites and domains."""
+    for scene in filter(Path.is_file, {Path(trial.scene) for trial in trials}):
+        yield from (scene, *scene.parent.glob("*.y*ml"))
 
 
 class Ledger:
@@ -43,7 +60,7 @@ class Ledger:
 
     def __init__(self, folder: Path, name: str, trials: Sequence[Trial], sim: str) -> None:
         digest = hashlib.sha256(repr((trials, sim)).encode())
-        sources = [*DATA.parent.rglob("*.py"), *DATA.rglob("*.*"), *(Path(t.scene) for t in trials)]
+        sources = [*DATA.parent.rglob("*.py"), *DATA.rglob("*.*"), *_own_files(trials)]
         for path in sorted(set(filter(Path.is_file, sources))):
             digest.update(path.read_bytes())
         self.path = folder / f"{name}-{digest.hexdigest()[:10]}.partial.jsonl"
@@ -87,7 +104,7 @@ def _backend(name: str, address: str | None, jobs: int) -> Iterator[None]:
                 if address
                 else {"n_workers": jobs, "threads_per_worker": 1, "dashboard_address": None}
             )
-            stack.enter_context(Client(address, **local))
+            stack.enter_context(Client(address, timeout=10, **local))
         elif name == "ray":
             import ray.util.joblib
 
@@ -102,7 +119,11 @@ def run_all(
 ) -> Iterator[Row]:
     """Give each trial's row as it ends."""
     calls = [joblib.delayed(run_one)(trial, sim) for trial in trials]
-    with _backend(backend, address, jobs):
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(_backend(backend, address, jobs))
+        except (OSError, ValueError) as error:
+            raise InputError(f"--cluster: cannot use {address}: {error}") from None
         if backend != "ray":
             yield from joblib.Parallel(batch_size=1, return_as="generator_unordered")(calls)
             return

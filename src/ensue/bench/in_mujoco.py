@@ -1,13 +1,16 @@
 """Runs a scene in MuJoCo, with the agent in the same process and no ROS."""
 
+import tempfile
 import time
 from dataclasses import replace
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 import numpy as np
 from PIL import Image
 
+from ensue.bench.random_scenes import scene_file
 from ensue.bench.trial import OnEvent, Record, Trial
 from ensue.executive.context import Settings
 from ensue.executive.executive import TaskRun
@@ -29,7 +32,8 @@ class Simulation:
     """A scene, a robot in it and a judge. It runs task after task, in a ``with`` block."""
 
     def __init__(self, trial: Trial) -> None:
-        self.scene = scene = load_scene(trial.scene)
+        with tempfile.TemporaryDirectory() as folder:
+            self.scene = scene = load_scene(scene_file(trial.scene, trial.seed, Path(folder)))
         placed = arrange(scene, trial.seed, trial.scene)
         self._trial, self._engine = trial, Engine()
         self.world = MujocoWorld(scene, placed)

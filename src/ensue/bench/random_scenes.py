@@ -46,9 +46,10 @@ def _kitchen(rng: np.random.Generator) -> list[Item] | None:
 
 
 def _grill(rng: np.random.Generator) -> list[Item] | None:
-    meats = ["raw_meat", *rng.choice(["raw_meat", "cooked_meat"], rng.integers(0, 3)).tolist()]
+    meats = rng.choice(["raw_meat", "cooked_meat"], rng.integers(1, 4), p=[0.7, 0.3]).tolist()
     others = rng.choice(["phone", "mug", "apple", *_GROCERIES], rng.integers(0, _MOST - len(meats)))
-    items: list[Item] = [{"kind": "plate", "at": "rack", "ends": "serving_area"}]
+    home = str(rng.choice(["rack", "table", "serving_area", "grill"], p=[0.6, 0.2, 0.1, 0.1]))
+    items: list[Item] = [{"kind": "plate", "at": home, "ends": "serving_area"}]
     for kind in [*meats, *others.tolist()]:
         places = ["table", "grill", "plate"] if kind == "cooked_meat" else ["table", "grill"]
         at = str(rng.choice(places))

@@ -143,12 +143,12 @@ class Agenda:
                 return
 
     def forgive(self) -> bool:
-        """Give each banned stage one last try, if the robot has moved anything since the ban."""
+        """Give all that was given up one last try, if the robot has moved anything since."""
         if self._forgiven or not self.has_budget or self._context.touched <= self._planned_at:
             return False
-        self._forgiven, banned = True, self.banned
-        self.failures.subtract(banned)
-        return bool(banned)
+        self._forgiven = bool(self._given_up)
+        self.failures.subtract(self.banned if self._forgiven else ())
+        return self._forgiven
 
     def conclusion(self) -> str:
         """What to say once all that could be done is done. Raises if that is not the whole goal."""

@@ -8,13 +8,13 @@ from typing import Any, Protocol, TypeVar
 from ensue.executive.verifier import Check, Verdict
 from ensue.model.domain import OBSERVED
 from ensue.model.site import Site
-from ensue.planning.operators import Operator, State
+from ensue.planning.operators import Effect, State
 from ensue.planning.situation import Situation
 from ensue.state.belief import Belief
 from ensue.state.calls import Fault, Job, ToolCall
 from ensue.state.events import Event, Kind, Level
 from ensue.state.task import ErrorCode, TaskError
-from ensue.state.variables import Condition, Variable
+from ensue.state.variables import Condition, Value, Variable
 from ensue.tools.runner import Steps
 
 T = TypeVar("T")
@@ -67,7 +67,8 @@ class Stage:
 
     number: int
     call: ToolCall
-    operator: Operator
+    effects: list[Effect]
+    """Those whose premises held when it began."""
     changes: State
     """What it is expected to leave behind."""
     planned: bool
@@ -81,7 +82,9 @@ class Context:
     settings: Settings
     history: State
     """The remembered variables, which outlast the task."""
-    began: float
+    lids: dict[str, Value]
+    """Whether each container was open when that was last known. This outlasts the task too."""
+    began: float = 0.0
     now: float = 0.0
     belief: Belief = field(default_factory=Belief)
     events: list[Event] = field(default_factory=list)
@@ -116,7 +119,7 @@ class Context:
 
     @property
     def situation(self) -> Situation:
-        inputs = self.belief, dict(self.history), self.searched_since
+        inputs = self.belief, dict(self.history), self.searched_since, self.began
         if self._situation is None or self._situation[0] != inputs:
             self._situation = inputs, Situation(self.site, *inputs)
         return self._situation[1]
@@ -124,6 +127,12 @@ class Context:
     def remember(self, changes: State) -> None:
         """Add to the history those changes that no sensor shows."""
         self.history |= {key: value for key, value in changes.items() if key[0] not in OBSERVED}
+
+    def forget_vanished(self) -> None:
+        """Whatever takes a vanished object's id in a later task may well be another object."""
+        gone = {(track.id,) for track in self.belief.objects if track.lost}
+        for key in [key for key in self.history if key[1] in gone]:
+            del self.history[key]
 
     def has_stopped(self) -> bool:
         return self.job is None or self.job.poll() is not None

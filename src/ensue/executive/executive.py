@@ -1,5 +1,6 @@
 """The core of the planner node. It is stepped with the time and the belief, and never blocks."""
 
+import contextlib
 import logging
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from ensue.planning.planner import Planner
 from ensue.state.belief import Belief
 from ensue.state.events import Event
 from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
+from ensue.state.variables import Condition, Value
 from ensue.tools.runner import Steps
 
 
@@ -24,6 +26,7 @@ class Executive:
     def __init__(self, site: Site, robot: Robot, planner: Planner, settings: Settings) -> None:
         self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
         self.history: State = {}
+        self.lids: dict[str, Value] = {}
         self._grammar = Grammar(site)
 
     def read(self, task: Task) -> Goal:
@@ -32,20 +35,19 @@ class Executive:
             raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
         return Goal(task.goal or self._grammar.read(task.request), self.site)
 
-    def start(self, task_id: str, task: Task, now: float) -> "TaskRun":
-        return TaskRun(self, task_id, task, now)
+    def start(self, task_id: str, task: Task) -> "TaskRun":
+        return TaskRun(self, task_id, task)
 
 
 class TaskRun:
-    def __init__(self, executive: Executive, task_id: str, task: Task, now: float) -> None:
+    def __init__(self, executive: Executive, task_id: str, task: Task) -> None:
         self.id, self.task = task_id, task
         self.result: Result | None = None
         """Set once the task has ended and the robot has stopped."""
         self._executive = executive
         self._context = Context(
-            executive.site, executive.robot, executive.settings, executive.history, now, now
+            executive.site, executive.robot, executive.settings, executive.history, executive.lids
         )
-        self._context.moved = self._context.touched = now
         self._agenda: Agenda | None = None
         self._visible: set[str] | None = None
         self._abort: TaskError | None = None
@@ -75,14 +77,18 @@ class TaskRun:
     def step(self, now: float, belief: Belief) -> Progress:
         context = self._context
         context.now, context.belief = now, self._filtered(belief)
+        if not context.began:
+            # A simulated clock reads 0 until its first tick, and the task's time counts from then.
+            context.began = context.moved = context.touched = now
         limit = self.task.deadline or context.settings.deadline
         if now > context.began + limit:
             self.abort(TaskError(ErrorCode.DEADLINE_EXCEEDED, f"not finished within {limit:g} s"))
-        next(self._steps, None)
+        if context.began or self._abort:
+            next(self._steps, None)
         events, context.events = tuple(context.events), []
         if (stage := context.stage) is None:
             return Progress(self.id, events=events)
-        effects = [e for e in stage.operator.effects if e.key in stage.changes and not e.relative]
+        effects = [effect for effect in stage.effects if not effect.relative]
         state = tuple(belief.variable(effect.key) for effect in effects)
         targets = tuple(effect.target for effect in effects)
         return Progress(self.id, stage.number, stage.call, state, targets, events)
@@ -111,6 +117,7 @@ class TaskRun:
         limit = context.now + context.settings.patience
         while not context.has_stopped() and context.now < limit:
             yield
+        context.forget_vanished()
         self.result = self._result(code, message)
 
     def _work(self) -> Steps[str]:
@@ -120,6 +127,7 @@ class TaskRun:
             lambda: not robot.missing(), lambda: f"not up: {', '.join(robot.missing())}"
         )
         yield from context.frames()
+        context.forget_vanished()
         if not context.settings.discovery:
             self._visible = set(context.belief.tracks)
         self._agenda = Agenda(context, goal, self._executive.planner)
@@ -131,6 +139,7 @@ class TaskRun:
             message += f"; still holding {held.id}"
         if self._agenda is None:
             return Result(self.id, success, code, message)
-        ambiguous = code is ErrorCode.AMBIGUOUS_REQUEST
-        unmet = () if success or ambiguous else self._agenda.unmet()
+        unmet: tuple[Condition, ...] = ()
+        with contextlib.suppress(TaskError):  # An ambiguous goal has no conditions to list.
+            unmet = () if success or code is ErrorCode.INTERNAL_ERROR else self._agenda.unmet()
         return Result(self.id, success, code, message, unmet, self._agenda.planner_s)

@@ -1,5 +1,7 @@
 """The executive's loop: follow the plan while it is good, and mend it when it is not."""
 
+from functools import partial
+
 from py_trees.common import Status
 
 from ensue.executive.agenda import Agenda
@@ -11,10 +13,11 @@ from ensue.planning.operators import State, holds
 from ensue.state.calls import Fault, ToolCall
 from ensue.state.events import Kind, Level
 from ensue.state.task import ErrorCode, TaskError
-from ensue.state.variables import Condition, Value
 from ensue.tools.runner import Steps
 
 _FINAL_CHECK = ToolCall("verify_goal")
+_SETTLING = 0.4
+"""Seconds before the last look, in which what was just let go can still topple."""
 _FATAL = {Fault.UNAVAILABLE: ErrorCode.NOT_READY, Fault.HALTED: ErrorCode.STOPPED}
 """Faults that are never retried: a node is gone, or somebody else has stopped the arm."""
 
@@ -24,20 +27,19 @@ class Mission:
         self._context, self._agenda = context, agenda
         self._stages = Stages(context)
         self._checked: State = {}
-        self._lids: dict[str, Value] = {}
-        """Whether each container was open when it was last known."""
         self._explained = False
         """Whether an event has already said why the plan is about to be mended."""
 
     def run(self) -> Steps[str]:
         """Returns a message on success, and raises ``TaskError`` otherwise."""
         agenda = self._agenda
+        self._note_lids()
         yield from agenda.replan("first plan")
         while True:
             if agenda.cursor < len(agenda.stages):
                 yield from self._run_bundle()
             elif agenda.forgive():
-                yield from agenda.replan("what failed may work now that other things have moved")
+                yield from agenda.replan("what was given up may work now that things have moved")
             elif (yield from self._goal_observed()):
                 return agenda.conclusion()
             yield from self._find_place_in_plan()
@@ -49,7 +51,7 @@ class Mission:
         tree = BundleTree(agenda.graph, agenda.cursor, self._stages, agenda.failures.__getitem__)
         try:
             while True:
-                self._note_closed_lids()
+                self._note_lids()
                 status, agenda.cursor = tree.tick(), tree.cursor
                 if status != Status.RUNNING or not self._monitor(tree.stop):
                     break
@@ -103,23 +105,23 @@ class Mission:
             agenda.dismiss_news()
         return True
 
-    def _note_closed_lids(self) -> None:
-        """A lid that shuts by another hand, or by itself, has the effects of closing it."""
+    def _note_lids(self) -> None:
+        """A lid that anyone opens or shuts, or that falls, has the effects of that skill."""
         context, situation = self._context, self._context.situation
         for name in context.site.containers:
             key = ("open", (name,))
-            if (now_open := situation.state.get(key)) is None:
+            is_open = situation.state.get(key)
+            if is_open is None or (context.planned and key in context.planned.changes):
                 continue
-            was_open, self._lids[name] = self._lids.get(name), now_open
-            own = context.planned is not None and key in context.planned.changes
-            closing = situation.operator(ToolCall("close", (name,)), situation.state)
-            if was_open and not now_open and not own and closing:
-                context.remember(closing.changes(situation.state))
+            was_open, context.lids[name] = context.lids.get(name, is_open), is_open
+            call = ToolCall("open" if is_open else "close", (name,))
+            if was_open != is_open and (operator := situation.operator(call, situation.state)):
+                context.remember(operator.changes(situation.state))
 
     def _find_place_in_plan(self) -> Steps[None]:
         """At a stable point: go on, go back to the furthest stage that fits, or plan anew."""
         context, agenda = self._context, self._agenda
-        self._note_closed_lids()
+        self._note_lids()
         if agenda.is_replanning:
             yield from agenda.adopt()
         explained, self._explained = self._explained, False
@@ -160,12 +162,11 @@ class Mission:
         if not context.settings.verification:
             return True
 
-        def since(condition: Condition) -> float:
-            if condition.name == "searched":
-                return context.searched_since
-            inside = ("open", (str(condition.target),))
-            return 0.0 if context.situation.state.get(inside) is False else context.touched
-
+        settled = context.now + _SETTLING
+        while context.now < settled:
+            yield
+        context.moved = context.now
+        since = partial(self._stages.freshness, context.now)
         try:
             yield from self._stages.confirm(
                 agenda.aims(), since, Level.EXECUTION, Fault.EFFECT_UNSEEN, "the goal needs"

@@ -1,11 +1,12 @@
 """One stage: check its needs (L2), run its tool, verify its effects. Unknowns are looked at."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from ensue.executive.context import Context, Stage, StageError
 from ensue.executive.verifier import Check, Verdict, verify
 from ensue.model.domain import OBSERVED
-from ensue.planning.operators import Operator, binding, holds
+from ensue.planning.operators import Effect, Operator, binding, holds
 from ensue.state.calls import Fault, Finished, Outcome, ToolCall
 from ensue.state.events import Kind, Level
 from ensue.state.task import ErrorCode, TaskError
@@ -65,9 +66,11 @@ class Stages:
         context, operator = self._context, self._operator(call)
         state, skill = context.situation.state, context.site.domain.skills[call.name]
         context.stages_begun += 1
-        stage = Stage(context.stages_begun, call, operator, operator.changes(state), planned)
-        context.running.append(stage)
-        targets = [effect.target for effect in operator.firing(state) if not effect.relative]
+        effects = operator.firing(state)
+        context.running.append(
+            Stage(context.stages_begun, call, effects, operator.changes(state), planned)
+        )
+        targets = [effect.target for effect in effects if not effect.relative]
         context.emit(Kind.STAGE_STARTED, str(call), conditions=tuple(targets))
         tool = ToolCall(skill.tool or call.name, call.args, call.parameters)
         context.job = Finished(Outcome()) if tool.name == "wait" else context.robot.start(tool)
@@ -107,25 +110,44 @@ class Stages:
         context, stage = self._context, self._context.stage
         assert stage
         ended = context.moved
-        seen = [
-            effect.target
-            for effect in stage.operator.effects
-            if effect.key in stage.changes and effect.key[0] in OBSERVED and not effect.relative
-        ]
+        seen = [e.target for e in stage.effects if e.key[0] in OBSERVED and not e.relative]
         if observe and context.settings.verification:
             yield from self.confirm(
                 seen,
-                lambda each: self._searched_since(each) or ended,
+                partial(self.freshness, ended),
                 Level.EXECUTION,
                 Fault.EFFECT_UNSEEN,
                 f"{stage.call} should have made",
             )
         else:
             yield from context.frames()
-        context.remember(stage.changes)
+        for effect in (each for each in stage.effects if each.key[0] not in OBSERVED):
+            if (yield from self._premises_held(effect, ended)):
+                context.remember({effect.key: stage.changes[effect.key]})
         evidence = tuple(context.belief.variable(each.key) for each in seen)
         context.emit(Kind.STAGE_DONE, str(stage.call), evidence=evidence)
         context.running.pop()
+
+    def _premises_held(self, effect: Effect, ended: float) -> Steps[bool]:
+        """Meat is cooked only if it really was in the grill, which shows once that is open."""
+        premises = [each for each in effect.when if each.name in OBSERVED]
+        if self._context.settings.verification:
+            try:
+                since = partial(self.freshness, ended)
+                yield from self.confirm(premises, since, Level.EXECUTION, Fault.EFFECT_UNSEEN, "")
+            except StageError as error:
+                if error.code is not Fault.EFFECT_UNSEEN:
+                    raise
+        return all(self._holds(each) for each in premises)
+
+    def freshness(self, time: float, condition: Condition) -> float:
+        """Since when a condition must have been seen: that time, unless a closed lid hides it."""
+        situation = self._context.situation
+        place = str(condition.target)
+        around = place, situation.state.get(("at", (place,)))
+        if any(situation.state.get(("open", (str(each),))) is False for each in around):
+            return 0.0
+        return self._searched_since(condition) or time
 
     def _aside(self, call: ToolCall, observe: bool = True) -> Steps[None]:
         """Run a stage that is not in the plan, in the midst of one that is."""

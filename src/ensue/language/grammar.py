@@ -96,8 +96,15 @@ class _Reading:
         if not (first := self._take("in", "to")):
             raise self._refuse("where to put it, such as 'in the box'")
         target, more = self._place(), []
-        if second := self._take("in", "to"):
-            other = self._place()
+        second = self._take("in", "to")
+        if second and (other := self._place()) != target:
+            if (
+                target in self._site.containers
+                and first.role == "in"
+                and second.text in ("on", "at")
+            ):
+                message = f"is {target} where it is, or where it goes? Say 'from' or 'into'"
+                raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
             if target not in self._site.regions and second.role == "in":
                 more = [Clause(target, other, quantifier="the")]
             elif first.role == "in":
@@ -139,7 +146,8 @@ class _Reading:
         if any(each.where or each.quantifier == "some" for each in left_out):
             message = "only whole kinds can be left out, as in 'except the soup'"
             raise TaskError(ErrorCode.UNREADABLE_REQUEST, message)
-        return [replace(each, excluding=tuple(out.what for out in left_out)) for each in things]
+        names = tuple(each.what for each in left_out)
+        return [replace(each, excluding=each.excluding + names) for each in things]
 
     def _thing(self) -> Clause:
         every = self._take("all")
@@ -161,7 +169,11 @@ class _Reading:
         clause = Clause(noun.meaning, "", where=tuple(where))
         if count:
             exact = count.role == "both" or every
-            return replace(clause, quantifier="the" if exact else "some", count=count.meaning or 1)
+            return replace(
+                clause,
+                quantifier="the" if exact else "some",
+                count=1 if count.role == "a" else count.meaning,
+            )
         # A property is a mass noun: "the meat" is all of it.
         if every or noun.plural or noun.meaning in self._site.domain.properties:
             return clause

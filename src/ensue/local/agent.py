@@ -44,7 +44,7 @@ class _Guard:
 
     def __init__(self, robot: Robot) -> None:
         self.core = Guard(robot)
-        self.stops = 0
+        self.stops, self.silent = 0, False
         self.events: list[Event] = []
 
     @property
@@ -96,7 +96,7 @@ class Agent:
         if self.run and not self.run.result:
             raise RuntimeError(f"task {self.run.id} is still running")
         self._tasks += 1
-        self.run = self.executive.start(str(self._tasks), task, max(self._now, 1e-3))
+        self.run = self.executive.start(str(self._tasks), task)
         return self.run
 
     def step(self, now: float) -> Progress | None:
@@ -130,12 +130,11 @@ class Agent:
     def _feel(self) -> Body:
         robot, odometry = self._robot, self._sensors.odometry()
         joints, fingers = np.split(self._sensors.joints(), [len(robot.arm.joints)])
-        due = self._now >= self._scanned + 1 / robot.lidar.rate
-        if due and (self._navigation.busy or self._scanned < 0):
+        if self._now >= self._scanned + 1 / robot.lidar.rate - 1e-6:
             self._scanned, self._kinematics.base = self._now, odometry
             lidar, returns = self._kinematics.pose(joints, robot.lidar.frame), self._sensors.scan()
             self._localiser.update(lidar, returns)
-            self._navigation.see(apply(self._localiser.map_to_odom @ lidar, returns))
+            self._navigation.see(apply(self._localiser.map_to_odom @ lidar, returns), self._now)
         base = self._kinematics.base = self._localiser.map_to_odom @ odometry
         return Body(self._now, base, self._kinematics.pose(joints), joints, robot.gap(fingers[0]))
 

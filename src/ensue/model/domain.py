@@ -24,7 +24,7 @@ OBSERVED = {
     "stowed": 0,
 }
 """The variables that the state estimator keeps, with the number of arguments of each."""
-FIXED = {"lidded": 1, "lid_of": 1, "size": 2, "takes": 2}
+FIXED = {"lidded": 1, "lid_of": 1, "movable": 1, "size": 2, "takes": 2}
 """What the planner works out from geometry. No skill changes these."""
 TOOLS = ("look", "pick", "place", "open", "close", "stow", "navigate", "wait")
 
@@ -41,6 +41,8 @@ class Remembered(Entry):
     """Commands that ask for it to be true."""
     adjectives: dict[str, Literal] = Field(default_factory=dict)
     """Words that pick objects out by its value."""
+    implies: Rules = ()
+    """What a goal that asks for it asks for besides."""
 
 
 class DomainFile(Entry):
@@ -69,6 +71,9 @@ class Domain(DomainFile):
         arity = OBSERVED | FIXED | dict.fromkeys([*self.properties, *self.variables], 1)
         for index, rule in enumerate(self.stable):
             rule.check(f"stable[{index}]", (), arity)
+        for name, variable in self.variables.items():
+            for index, rule in enumerate(variable.implies):
+                rule.check(f"variables.{name}.implies[{index}]", (), arity)
         for name, skill in self.skills.items():
             self._check_skill(name, skill, arity)
         return self

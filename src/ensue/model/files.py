@@ -1,6 +1,7 @@
 """Reading YAML files into validated models, with messages that say what to correct."""
 
 import difflib
+import unicodedata
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -28,7 +29,7 @@ class InputError(Exception):
 
 def fold(name: str) -> str:
     """A name as it is compared: letter case, stray spaces and the choice of separator aside."""
-    return "_".join(name.replace("-", " ").casefold().split())
+    return "_".join(unicodedata.normalize("NFKC", name).replace("-", " ").casefold().split())
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
@@ -107,6 +108,15 @@ def _check_extent(text: bytes) -> None:
             raise yaml.YAMLError(f"more than {MAX_VALUES} values, with aliases expanded")
 
 
+def _whereabouts(text: bytes, error: yaml.MarkedYAMLError) -> str:
+    """The faulty line's number and its text, escaped so that a tab or an odd space shows."""
+    if not error.problem_mark:
+        return ""
+    number = error.problem_mark.line
+    line = "".join(text.decode(errors="replace").splitlines()[number : number + 1])
+    return f"line {number + 1}, {line[:60]!r}: "
+
+
 def read(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
@@ -118,8 +128,7 @@ def read(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise InputError(f"{path}: {line}{error.problem}") from None
+        raise InputError(f"{path}: {_whereabouts(text, error)}{error.problem}") from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"{path}: not UTF-8 text ({error.reason})") from None
     except yaml.YAMLError as error:

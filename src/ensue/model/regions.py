@@ -135,6 +135,16 @@ class Region(Entry):
         edge = geometry.pose(length / 2 + self.container.wall, 0, height + 0.001)
         return self.frame @ edge @ geometry.pitched(angle)
 
+    def handle_angle(self, point: Array) -> float | None:
+        """The lid's angle if its handle were at a point; None if it never is."""
+        assert self.container
+        bar = self.container.handle
+        x, y, z = geometry.apply(geometry.invert(self.hinge()), point)
+        on_arc = abs(math.hypot(x, z) + bar.pose[0, 3]) < bar.size[0] and z > -bar.size[0]
+        if not on_arc or abs(y) > bar.size[1] / 2:
+            return None
+        return math.atan2(z, -x) - math.atan2(bar.pose[2, 3], -bar.pose[0, 3])
+
     def walls(self) -> list[Box]:
         if not self.container:
             return []

@@ -14,7 +14,7 @@ from ensue.model.files import Entry, Format, InputError, Name, Size, Vector, req
 from ensue.model.regions import Container, Region, tray_region
 from ensue.state import geometry
 from ensue.state.belief import Track
-from ensue.state.geometry import Box, Pose
+from ensue.state.geometry import Array, Box, Pose
 from ensue.state.variables import ELSEWHERE, GRIPPER, NOTHING
 
 
@@ -73,6 +73,11 @@ class Site(Entry):
         """All that never moves: the furniture and the containers' walls."""
         walls = [wall for region in self.regions.values() for wall in region.walls()]
         return [piece.box for piece in self.furniture.values()] + walls
+
+    def handle_at(self, point: Array) -> tuple[str, float] | None:
+        """The container whose handle could be at a point, and its lid's angle then."""
+        angles = ((name, self.regions[name].handle_angle(point)) for name in self.containers)
+        return next(((name, angle) for name, angle in angles if angle is not None), None)
 
     def regions_with(self, objects: Iterable[Track]) -> dict[str, Region]:
         """The site's regions, and under its id the inside of each tray among the objects."""

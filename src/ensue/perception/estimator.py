@@ -46,22 +46,12 @@ class Estimator:
         if not changed:
             return False
         self._hand_changed = body.stamp
-        if gripping and not self._at_handle(body):
+        if gripping and not self._site.handle_at(body.tcp[:3, 3]):
             self._tracker.grasp(body.tcp, body.stamp)
         elif self._tracker.held:
             self._tracker.carry(body.tcp)
             self._tracker.release()
         return True
-
-    def _at_handle(self, body: Body) -> bool:
-        for name, container in self._site.containers.items():
-            x, y, z = geometry.apply(
-                geometry.invert(self._site.regions[name].hinge()), body.tcp[:3, 3]
-            )
-            on_arc = abs(math.hypot(x, z) + container.handle.pose[0, 3]) < 0.02
-            if on_arc and abs(y) < container.handle.size[1] / 2 and z > -0.015:
-                return True
-        return False
 
     def see(self, observation: Observation) -> list[Event]:
         now = observation.stamp

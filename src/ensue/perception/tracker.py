@@ -145,7 +145,7 @@ class Tracker:
             better = seen.whole and share >= _SHRUNK and (strays or sharp)
         else:
             better = share >= (_GLIMPSE if seen.whole else 1.0)
-        # What was seen from another side, such as a mug's handle, is not forgotten for being hidden.
+        # What was seen from another side, such as a handle, is not forgotten for being hidden.
         inside = track.shape.polygon.buffer(seen.resolution + _SHARPEST).contains(
             seen.shape.polygon
         )

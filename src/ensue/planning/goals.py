@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ensue.model.files import fold, unknown
 from ensue.model.site import Site
-from ensue.planning.operators import State
+from ensue.planning.operators import State, holds
 from ensue.planning.situation import Situation
 from ensue.state.task import Clause, ErrorCode, TaskError
-from ensue.state.variables import Condition, Key, Value
+from ensue.state.variables import Condition, Key, Value, show, spell
 
 MAX_CLAUSES = 200
 
@@ -24,6 +24,10 @@ class Wanted:
     """What the request names and the robot has not found."""
 
 
+_Rank = tuple[bool, int, int]
+"""How narrow a clause is: it counts its objects, it covers few kinds, it has many filters."""
+
+
 class Goal:
     def __init__(self, clauses: tuple[Clause, ...], site: Site) -> None:
         if len(clauses) > MAX_CLAUSES:
@@ -37,56 +41,54 @@ class Goal:
         """The objects meant by "the" or "some" in a clause, which stay meant."""
 
     def wanted(self, situation: Situation) -> Wanted:
+        tracks, site = situation.belief.tracks, situation.site
         self._first = situation.state | self._first
-        tracks = situation.belief.tracks
-        expected = dict(self._first)
-        claims: dict[Key, tuple[tuple[bool, bool, int], Value]] = {}
+        claims: dict[Key, tuple[_Rank, Value]] = {}
         missing: list[str] = []
         search = False
-        for index, clause in enumerate(self.clauses):
-            subjects = self._subjects(index, clause, situation, expected, claims)
-            open_ended = clause.quantifier == "all" and not _is_one(clause.what, situation.site)
+        # "Any mug" chooses last, among those that no other clause has spoken for.
+        for index, clause in sorted(
+            enumerate(self.clauses), key=lambda c: c[1].quantifier == "some"
+        ):
+            subjects = self._subjects(index, clause, situation, claims)
+            open_ended = clause.quantifier == "all" and not _is_one(clause.what, site)
             search |= open_ended
             if not open_ended and len(subjects) < (
                 1 if clause.quantifier == "all" else clause.count
             ):
                 missing.append(clause.what)
-            target = self._target(index, clause, situation)
-            if target is None:
+            if (target := self._target(index, clause, situation)) is None:
                 missing.append(str(clause.target))
                 continue
-            # The narrower of two clauses wins: "the sugar" over "all the groceries".
-            rank = (
-                not open_ended,
-                clause.what not in situation.domain.properties,
-                len(clause.where),
-            )
+            breadth = sum(site.domain.is_a(kind, clause.what) for kind in site.domain.kinds)
             for subject in subjects:
-                key: Key = clause.variable, (subject,)
-                rival = claims.get(key)
-                if rival and rival[0] == rank and rival[1] != target:
-                    message = f"{subject} is asked for in both {rival[1]} and {target}"
-                    raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
-                if not rival or rank > rival[0]:
-                    claims[key] = rank, target
-                if clause.variable != "at":
-                    expected[key] = target
-        conditions: list[Condition] = []
-        lost: list[Condition] = []
+                _claim(
+                    claims,
+                    (clause.variable, (subject,)),
+                    (not open_ended, -breadth, len(clause.where)),
+                    target,
+                )
+        conditions, lost = self._implied(situation), list[Condition]()
         for key, (_, target) in claims.items():
             gone = any(name in tracks and tracks[name].lost for name in (*key[1], str(target)))
             (lost if gone else conditions).append(Condition(*key, target))
         if search or missing or lost:
-            conditions += [Condition("searched", (name,)) for name in situation.site.regions]
+            conditions += [Condition("searched", (name,)) for name in site.regions]
         return Wanted((*situation.stable, *conditions), tuple(lost), tuple(dict.fromkeys(missing)))
+
+    def _implied(self, situation: Situation) -> list[Condition]:
+        """What the goal's procedures ask for besides, wherever it did not hold to begin with."""
+        variables = situation.domain.variables
+        asked = dict.fromkeys(each.variable for each in self.clauses if each.variable in variables)
+        needs = (need for name in asked for need in situation.needs(variables[name].implies, {}))
+        return [need.then for need in needs if not holds(need.then, self._first)]
 
     def _subjects(
         self,
         index: int,
         clause: Clause,
         situation: Situation,
-        expected: State,
-        claims: dict[Key, tuple[tuple[bool, bool, int], Value]],
+        claims: dict[Key, tuple[_Rank, Value]],
     ) -> list[str]:
         if clause.what in situation.site.regions:
             return [clause.what]
@@ -94,12 +96,18 @@ class Goal:
         def is_a(thing: object, what: object) -> bool:
             return thing == what or situation.has(str(thing), str(what))
 
+        def fits(key: Key, value: Value) -> bool:
+            """To begin with, or by an earlier clause: meat that is to be cooked is "cooked"."""
+            promised = key[0] != "at" and key in claims and claims[key][1] == value
+            return promised or is_a(self._first.get(key), value)
+
         matches = [
-            name
-            for name in situation.things["object"]
-            if is_a(name, clause.what)
-            and not any(is_a(name, what) for what in clause.excluding)
-            and all(is_a(expected.get((p.name, (name,))), p.value) for p in clause.where)
+            track.id
+            for track in situation.belief.objects
+            if is_a(track.id, clause.what)
+            and not (track.lost and track.last_seen < situation.began)
+            and not any(is_a(track.id, what) for what in clause.excluding)
+            and all(fits((each.name, (track.id,)), each.value) for each in clause.where)
         ]
         if clause.quantifier == "all":
             return matches
@@ -138,6 +146,16 @@ class Goal:
             raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
         self._chosen[role] = (chosen + others)[:count]
         return self._chosen[role]
+
+
+def _claim(claims: dict[Key, tuple[_Rank, Value]], key: Key, rank: _Rank, target: Value) -> None:
+    """The narrower of two clauses wins: "the sugar" over "all the groceries"."""
+    rival = claims.get(key)
+    if rival and rival[0] == rank and rival[1] != target:
+        message = f"{spell(*key)} is asked to be both {show(rival[1])} and {show(target)}"
+        raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
+    if not rival or rank > rival[0]:
+        claims[key] = rank, target
 
 
 def _is_one(what: str, site: Site) -> bool:

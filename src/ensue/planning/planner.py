@@ -9,12 +9,12 @@ from ensue.planning.engine import Engine
 from ensue.planning.graph import Flaw, TaskGraph, analyse
 from ensue.planning.operators import Operator, State, binding, holds
 from ensue.planning.polish import in_good_order, without_waste
-from ensue.planning.relevance import moves, relevant
+from ensue.planning.relevance import moves, overflow, relevant
 from ensue.planning.situation import Situation
 from ensue.state.calls import ToolCall
-from ensue.state.variables import Condition, show
+from ensue.state.variables import Condition, show, spell
 
-_MAX_STATES = 50_000
+_MAX_STATES = 30_000
 _QUICK_STATES = 3_000
 """For side questions, where giving up only costs a little plan quality."""
 
@@ -47,12 +47,17 @@ class Planner:
         self, situation: Situation, goal: list[Condition], state: State, banned: frozenset[ToolCall]
     ) -> Plan:
         began = time.perf_counter()
+        dropped = overflow(situation, state, goal)
+        goal = [condition for condition in goal if condition not in dropped]
         operators = relevant(situation, state, goal, banned)
         stages = self._engine.solve(operators, state, goal, _MAX_STATES)
-        dropped: list[Condition] = []
         if stages is None:
-            stages, dropped = self._partial(operators, state, goal)
-            goal = [condition for condition in goal if condition not in dropped]
+            wider = relevant(situation, state, goal, banned, anywhere=True)
+            if (stages := self._engine.solve(wider, state, goal, _QUICK_STATES)) is not None:
+                operators = wider
+        if stages is None:
+            stages, kept = self._partial(operators, state, goal)
+            dropped, goal = dropped + [each for each in goal if each not in kept], kept
         graph = self._tidy(situation, stages, goal, state)
         graph = self._spare_bystanders(situation, operators, graph, goal, state)
         graph = in_good_order(situation, graph, goal, state)
@@ -74,15 +79,12 @@ class Planner:
         """Take the conditions on one by one, those that hold first, and keep those that work."""
         stages: list[ToolCall] = []
         kept: list[Condition] = []
-        dropped: list[Condition] = []
         for condition in sorted(goal, key=lambda each: (bool(each.args), not holds(each, state))):
             found = self._engine.solve(operators, state, [*kept, condition], _QUICK_STATES)
-            if found is None:
-                dropped.append(condition)
-            else:
+            if found is not None:
                 stages = found
                 kept.append(condition)
-        return stages, dropped
+        return stages, kept
 
     def _spare_bystanders(
         self,
@@ -94,13 +96,17 @@ class Planner:
     ) -> TaskGraph:
         """Leave alone each object that need not move, if there is a plan that does."""
         unsettled = {each.args[0] for each in goal if each.args and not holds(each, state)}
-        for thing in dict.fromkeys(call.args[0] for call in graph.stages if call.args):
-            touched = any(call.args[:1] == (thing,) for call in graph.stages)
-            if touched and thing in situation.belief.tracks and thing not in unsettled:
-                others = [each for each in operators if each.call.args[:1] != (thing,)]
-                stages = self._engine.solve(others, state, goal, _QUICK_STATES)
-                if stages is not None:
-                    operators, graph = others, self._tidy(situation, stages, goal, state)
+        named = {each.args[0] for each in goal if each.args}
+        pinned: list[str] = []
+        for thing in (each for each in situation.belief.tracks if each not in unsettled):
+            if not any(call.args[:1] == (thing,) for call in graph.stages):
+                continue
+            others = [each for each in operators if each.call.args[:1] != (thing,)]
+            if overflow(situation, state, goal, {*pinned, thing} - named):
+                continue
+            if (stages := self._engine.solve(others, state, goal, _QUICK_STATES)) is not None:
+                operators, graph = others, self._tidy(situation, stages, goal, state)
+                pinned.append(thing)
         return graph
 
 
@@ -127,6 +133,10 @@ def _reason(
     )
     if failed:
         return f"{failed[0]} failed too often"
+    after = final | achievers[0].changes(final)
+    for kept in situation.stable:
+        if not holds(kept, after):
+            return f"{achievers[0].call} would leave {spell(*kept.key)} = {show(after[kept.key])}"
     for need in binding(achievers[0].needs, final):
         passing = need.name == "held" and moves(achievers[0], situation)
         if need.name not in situation.unplanned and not passing and not holds(need, final):

@@ -63,7 +63,8 @@ def in_good_order(
         """Whether it puts something into a container from which something has yet to be taken."""
         target = graph.stages[bundle[-1]].args[-1:]
         things = (graph.stages[other[0]].args[:1] for other in pending if other != bundle)
-        return any(state.get(("at", thing)) in site.containers.keys() & target for thing in things)
+        places = ({start.get(("at", thing)), state.get(("at", thing))} for thing in things)
+        return any(each == set(target) & site.containers.keys() for each in places)
 
     def rank(index: int) -> tuple[bool, ...]:
         bundle = pending[index]

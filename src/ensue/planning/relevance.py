@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ensue.planning.operators import Operator, State
+from ensue.planning.operators import Operator, State, holds
 from ensue.planning.situation import Situation
 from ensue.state.calls import ToolCall
 from ensue.state.variables import Condition, Key
@@ -16,19 +16,28 @@ def moves(operator: Operator, situation: Situation) -> list[Condition]:
 
 
 def relevant(
-    situation: Situation, state: State, goal: Sequence[Condition], banned: Collection[ToolCall]
+    situation: Situation,
+    state: State,
+    goal: Sequence[Condition],
+    banned: Collection[ToolCall],
+    anywhere: bool = False,
 ) -> list[Operator]:
-    """An object goes only where the goal or a procedure needs it, or else to a spare region."""
+    """An object goes only where the goal or a procedure needs it, or else to a spare region.
+
+    With ``anywhere``, any plain surface will do as a spare one.
+    """
     skills = [name for name, skill in situation.domain.skills.items() if not skill.on_demand]
     operators = [op for name in skills for op in situation.operators(name) if op.call not in banned]
     wanted = _wanted(operators, goal)
+    spare = [
+        name
+        for name, region in situation.site.regions.items()
+        if "spare" in region.properties or (anywhere and not (region.container or region.lid_of))
+    ]
     operators = [
         operator
         for operator in operators
-        if all(
-            move in wanted or situation.has(str(move.target), "spare")
-            for move in moves(operator, situation)
-        )
+        if all(move in wanted or move.target in spare for move in moves(operator, situation))
     ]
     visited = {move for operator in operators for move in moves(operator, situation)}
     operators = [
@@ -53,6 +62,28 @@ def relevant(
         )
         for operator in operators
     ]
+
+
+def overflow(
+    situation: Situation, state: State, goal: Sequence[Condition], pinned: Collection[str] = ()
+) -> list[Condition]:
+    """The goal's locations for which a region is too small, even with all but ``pinned`` gone.
+
+    A search would take very long to find that out.
+    """
+    room = {name: float(len(region.slots)) for name, region in situation.regions.items()}
+    for thing in pinned:
+        if (region := str(state.get(("at", (thing,))))) in room:
+            room[region] -= float(situation.fixed(("takes", (thing, region))))
+    excess = []
+    for condition in sorted(goal, key=lambda each: not holds(each, state)):
+        if condition.name == "at" and (region := str(condition.target)) in room:
+            size = float(situation.fixed(("size", (*condition.args, region))))
+            if size > room[region] and not holds(condition, state):
+                excess.append(condition)
+            else:
+                room[region] -= size
+    return excess
 
 
 def _wanted(operators: Sequence[Operator], goal: Sequence[Condition]) -> set[Condition]:

@@ -20,10 +20,17 @@ class Situation:
     """What the planner may know: relations between visible or remembered things, no coordinates."""
 
     def __init__(
-        self, site: Site, belief: Belief, history: State | None = None, searched_since: float = 0.0
+        self,
+        site: Site,
+        belief: Belief,
+        history: State | None = None,
+        searched_since: float = 0.0,
+        began: float = 0.0,
     ) -> None:
         """``history`` has the remembered variables. A search before ``searched_since`` is void."""
         self.site, self.domain, self.belief = site, site.domain, belief
+        self.began = began
+        """When the task began."""
         self.regions = site.regions_with(belief.objects)
         self.things = {"object": list(belief.tracks), "region": list(self.regions)}
         self.unplanned = {"located", *self.domain.on_demand}
@@ -56,6 +63,8 @@ class Situation:
             return self.has(thing, name)
         if name == "lidded":
             return thing in self.site.containers
+        if name == "movable":
+            return thing in self.belief.tracks
         if name == "lid_of":
             return (thing in self.regions and self.regions[thing].lid_of) or UNKNOWN
         track, region = self.belief.tracks.get(thing), self.regions.get(others[0])

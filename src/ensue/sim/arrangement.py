@@ -17,7 +17,10 @@ from ensue.state.geometry import Array, Box, Pose, Prism
 
 _DRAWS = 150
 _RESTARTS = 25
-_APART = 0.02
+_APART = 0.015
+_MAY_HIDE = 0.4
+_MAY_CROWD = 0.8
+"""Past these strains an object may hide another from the start pose, and hem another in."""
 _SHELF_YAW = math.radians(20)
 
 
@@ -68,15 +71,7 @@ class Arranger:
             try:
                 for item in order:
                     self._check_count(item, placed)
-                    placed.append(
-                        self.draw(
-                            item,
-                            item.at,
-                            placed,
-                            attempt < _RESTARTS // 2,
-                            min(1.0, 2 * attempt / _RESTARTS),
-                        )
-                    )
+                    placed.append(self.draw(item, item.at, placed, attempt / _RESTARTS))
             except _Crowded as error:
                 crowded = error
             else:
@@ -106,16 +101,11 @@ class Arranger:
             )
 
     def draw(
-        self,
-        item: SceneObject,
-        place: str,
-        placed: list[Placed],
-        visible: bool = False,
-        neatness: float = 0.0,
+        self, item: SceneObject, place: str, placed: list[Placed], strain: float = 0.0
     ) -> Placed:
-        """A pose for one more object. With ``visible``, it hides nothing from the start pose.
+        """A pose for one more object.
 
-        The more ``neatness``, from 0 to 1, the nearer it is to the middle of a slot and square.
+        As ``strain`` goes from 0 to 1, poses get neater, and then less is asked of them.
         """
         name, region = self._place(place, placed)
         neighbours = [each for each in placed if each.place == name]
@@ -124,14 +114,16 @@ class Arranger:
         taken = set[int]().union(*(region.covered(each.shape.polygon) for each in tidy))
         size, bounds = self._size(item, region), region.area.buffer(SLOT_EDGE)
         for draw in range(_DRAWS):
-            where = self._pose(item, region, size, bool(blockers), max(neatness, draw / _DRAWS))
+            where = self._pose(
+                item, region, size, bool(blockers), min(1.0, max(strain / _MAY_HIDE, draw / _DRAWS))
+            )
             new = Placed(item, where, solids.prism(self._points[item.kind], where), name)
             covered = region.covered(new.shape.polygon, 0.0 if item.blocking else SLOT_EDGE)
             if item.blocking:
                 fits = len(covered) >= min(2, len(region.slots))
             else:
                 fits = len(covered) <= size and not covered & taken
-            if fits and bounds.contains(new.shape.polygon) and self.suits(new, placed, visible):
+            if fits and bounds.contains(new.shape.polygon) and self.suits(new, placed, strain):
                 return new
         raise _Crowded(f"objects.{item.name}: no room for it and the gripper is left in {name}")
 
@@ -161,7 +153,7 @@ class Arranger:
         _, region = self._place(fold(new.place), placed)
         return region.area.buffer(SLOT_EDGE).contains(new.shape.polygon) and self.suits(new, placed)
 
-    def suits(self, new: Placed, placed: list[Placed], visible: bool = False) -> bool:
+    def suits(self, new: Placed, placed: list[Placed], strain: float = _MAY_HIDE) -> bool:
         """Whether an object and all its neighbours could each still be grasped."""
         others = [each for each in placed if math.dist(each.pose[:2, 3], new.pose[:2, 3]) < 0.45]
         level = [each for each in others if abs(each.shape.bottom - new.shape.bottom) < 0.05]
@@ -169,11 +161,13 @@ class Arranger:
             stacked = new.place == other.item.name or other.place == new.item.name
             if not stacked and new.shape.polygon.dwithin(other.shape.polygon, _APART):
                 return False
-            if self._is_hemmed_in(other, self._boxes(new)):
+            riding = new.place == other.item.name
+            if strain < _MAY_CROWD and not riding and self._is_hemmed_in(other, self._boxes(new)):
                 return False
-            if visible and not stacked and (self._hides(new, other) or self._hides(other, new)):
+            hidden = not stacked and (self._hides(new, other) or self._hides(other, new))
+            if strain < _MAY_HIDE and hidden:
                 return False
-        boxes = [box for other in level for box in self._boxes(other)]
+        boxes = [box for other in level for box in self._boxes(other) if strain < _MAY_CROWD]
         return not self._is_hemmed_in(new, [*self._site.fixtures, *boxes])
 
     def _boxes(self, placed: Placed) -> list[Box]:
@@ -182,15 +176,21 @@ class Arranger:
 
     def _is_hemmed_in(self, placed: Placed, boxes: list[Box]) -> bool:
         """Whether something stands where the fingers or the hand go, for a grasp from above."""
-        if self._site.domain.kinds[placed.item.kind].tray:
-            return False
         gripper, shape = self._scene.robot.gripper, placed.shape
         width = float(np.ptp(self._points[placed.item.kind][:, 1]))
         tips = max(shape.top - 0.03 - gripper.fingertip, shape.bottom + 0.002)
+        if tray := self._site.domain.kinds[placed.item.kind].tray:
+            rims = (placed.pose @ geometry.pose(y=side * width / 2) for side in (-1, 1))
+            return all(self._obstructs(boxes, rim, tray.wall, tips + tray.wall) for rim in rims)
+        return self._obstructs(boxes, placed.pose, width, tips)
+
+    def _obstructs(self, boxes: list[Box], grasp: Pose, width: float, tips: float) -> bool:
+        """For fingers that close along a frame's y axis, with their tips at a height."""
+        gripper = self._scene.robot.gripper
         palm = tips + gripper.fingertip + gripper.palm
         zones = (
-            (geometry.rectangle(placed.pose, 0.04, width + 0.084), tips),
-            (geometry.rectangle(placed.pose, 0.085, gripper.hand[1] + 0.02), palm - 0.004),
+            (geometry.rectangle(grasp, 0.04, width + 0.084), tips),
+            (geometry.rectangle(grasp, 0.085, gripper.hand[1] + 0.012), palm - 0.004),
         )
         return any(
             box.pose[2, 3] + box.size[2] / 2 > height

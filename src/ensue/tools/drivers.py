@@ -28,6 +28,10 @@ class Watcher(Protocol):
     def stops(self) -> int:
         """How often it has halted the arm so far."""
 
+    @property
+    def silent(self) -> bool:
+        """Whether it has died, or gets no depth."""
+
     def expect(self, intent: Intent) -> None: ...
 
 

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from ensue.model.regions import Container, Region
+from ensue.model.regions import SHUT, Region
 from ensue.motion.arm import Path
 from ensue.motion.grasps import opening, tool_pose
 from ensue.state import geometry
@@ -27,40 +27,56 @@ _STANDOFF = 0.07
 def open_lid(arm: Arm, call: ToolCall) -> Steps[None]:
     """``open(container)``."""
     container = argument(call, 0, arm.site.containers, "a container")
-    yield from _swing(arm, call, container, math.radians(container.opens_to))
+    yield from _swing(arm, call, math.radians(container.opens_to))
 
 
 def close_lid(arm: Arm, call: ToolCall) -> Steps[None]:
     """``close(container)``."""
-    container = argument(call, 0, arm.site.containers, "a container")
-    yield from _swing(arm, call, container, math.radians(0.5))
+    argument(call, 0, arm.site.containers, "a container")
+    yield from _swing(arm, call, math.radians(0.5))
 
 
-def _swing(arm: Arm, call: ToolCall, container: Container, goal: float) -> Steps[None]:
-    name, belief = call.args[0], arm.senses.belief
-    start = belief.lid_angle(name)
+def let_go(arm: Arm, call: ToolCall) -> Steps[None]:
+    """A tool that was stopped may have left a lid in the fingers. Open it, or it would drop."""
+    held = _held_lid(arm)
+    if held and not (call.name in ("open", "close") and call.args[:1] == held[:1]):
+        shut = held[1] < SHUT
+        yield from (close_lid if shut else open_lid)(arm, ToolCall("open", held[:1]))
+
+
+def _held_lid(arm: Arm) -> tuple[str, float] | None:
+    """The container whose handle is between the fingers, and its lid's angle."""
+    gripping = arm.mover.squeezing and not arm.senses.belief.held
+    return arm.site.handle_at(arm.senses.body.tcp[:3, 3]) if gripping else None
+
+
+def _swing(arm: Arm, call: ToolCall, goal: float) -> Steps[None]:
+    name, belief, held = call.args[0], arm.senses.belief, _held_lid(arm)
+    region, container, mover = arm.site.regions[name], arm.site.containers[name], arm.mover
+    start = held[1] if held else belief.lid_angle(name)
     if start is None or belief.held:
         raise ToolError(Fault.BAD_CALL, f"{call} needs an empty gripper, and the lid in sight")
-    if abs(goal - start) < _ARC_STEP:
+    if abs(goal - start) < _ARC_STEP and not held:
         return
     gap = opening(container.handle_diameter + 0.02, arm.robot.gripper)
     angles = np.linspace(start, goal, math.ceil(abs(goal - start) / _ARC_STEP) + 1)
+    working = Setting(belief, lid=name, also=lid_sweep(region, [*angles[::2], goal]))
     styles = list(itertools.product(_PITCHES, (1, -1)))
     first = int(call.get("attempt", 0.0)) % len(styles)
     for (shut, wide), roll in arm.options(iter(styles[first:] + styles[:first])):
         pitches = shut + (wide - shut) * angles / math.radians(container.opens_to)
-        region = arm.site.regions[name]
         grips = [_grip(region, *each, roll) for each in zip(angles, pitches, strict=True)]
-        legs = _plan(arm, name, list(angles), grips, gap)
-        if legs and (reach := arm.reach(legs[0][0], gap)):
+        legs = _plan(arm, name, list(angles), grips, gap, holding=bool(held))
+        reach = arm.reach(legs[0][0], gap) if legs and not held else []
+        if legs and reach is not None:
             approach, arc, retreat = legs
-            mover, before = arm.mover, Setting(belief)
-            working = Setting(belief, lid=name, also=lid_sweep(region, [*angles[::2], goal]))
-            fingers = mover.spread(gap)
-            yield from mover.travel(reach, before)
-            yield from finish(fingers)
-            yield from mover.ease(approach, before)
-            if caught := (yield from mover.squeeze()):
+            if not held:
+                fingers = mover.spread(gap)
+                yield from mover.travel(reach, Setting(belief))
+                yield from finish(fingers)
+                yield from mover.ease(approach, Setting(belief))
+                yield from mover.squeeze()
+            if caught := mover.squeezing:
                 yield from mover.ease(arc, working)
             yield from finish(mover.spread(gap), stop=False)
             yield from mover.ease(retreat if caught else approach[::-1], working)
@@ -79,7 +95,7 @@ def _grip(region: Region, angle: float, pitch: float, roll: int) -> Pose:
 
 
 def _plan(
-    arm: Arm, name: str, angles: list[float], grips: list[Pose], gap: float
+    arm: Arm, name: str, angles: list[float], grips: list[Pose], gap: float, holding: bool
 ) -> tuple[Path, Path, Path] | None:
     """The approach, the arc and the retreat, each checked with the lid where it will be."""
     region, lid = arm.site.regions[name], arm.site.containers[name].lid
@@ -90,7 +106,11 @@ def _plan(
         arm.scene.arrange(arm.senses.body.base, gap, [*others, lid.moved(region.hinge(angle))])
 
     lid_at(angles[0])
-    for _, joints in arm.planner.postures([(0.0, grips[0])]):
+    starts = [joints for _, joints in arm.planner.postures([(0.0, grips[0])])]
+    if holding:
+        distance, angle = geometry.separation(arm.senses.body.tcp, grips[0])
+        starts = [arm.senses.body.joints] if distance < 0.02 and angle < 0.1 else []
+    for joints in starts:
         before = arm.planner.line(joints, [grips[0] @ back])
         arc = [joints]
         for angle, grip in zip(angles[1:], grips[1:], strict=True):

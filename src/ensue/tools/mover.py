@@ -65,6 +65,7 @@ class Mover:
             if np.abs(path[0] - senses.body.joints).max() > arm.path_tolerance:
                 raise ToolError(Fault.CONTROLLER, "the arm is not where its path starts")
             trajectory = time_path(path, speed * self._scene.speed_limits, arm.acceleration)
+            self._check_guard()
             self._guard.expect(self._intent(trajectory, setting))
             if not self._guard.blocked and (yield from self._run(trajectory)):
                 return
@@ -83,6 +84,7 @@ class Mover:
 
         def watch() -> None:
             self._check_grip()
+            self._check_guard()
             if self._guard.stops != stops:
                 job.cancel()
 
@@ -113,6 +115,10 @@ class Mover:
                 yield
             if not self._guard.blocked:
                 return
+
+    def _check_guard(self) -> None:
+        if self._guard.silent:
+            raise ToolError(Fault.UNAVAILABLE, "the verifier is silent, or gets no depth to guard")
 
     def _check_grip(self) -> None:
         if self._senses.body.gap < EMPTY_GAP and self.squeezing:

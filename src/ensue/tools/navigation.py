@@ -22,6 +22,7 @@ _REVERSE_UP_TO = 0.5
 """The lidar faces forwards, so the base backs no further than this."""
 _SLACK = 0.02
 _STANDOFF = 0.25
+_SCAN_AGE = 1.5
 _GAIN = 3.5
 _STUCK_AFTER = 8.0
 
@@ -38,11 +39,11 @@ class Navigation(ToolRunner):
         self._base, self._site, self._driver = robot.base, site, driver
         self._router = Router(site, robot.base.radius)
         self._velocity = np.zeros(2)
-        self._returns = np.empty((0, 2))
+        self._returns, self._scanned = np.empty((0, 2)), -math.inf
 
-    def see(self, returns: Array) -> None:
+    def see(self, returns: Array, stamp: float) -> None:
         """Take the lidar's latest returns (N x 2), in the map frame."""
-        self._returns = returns
+        self._returns, self._scanned = returns, stamp
 
     def _free_run(self) -> float:
         """How far the base could drive straight ahead before it touched something."""
@@ -121,6 +122,8 @@ class Navigation(ToolRunner):
         while True:
             error, speed, turn = steer()
             now = self.senses.now
+            if now > self._scanned + _SCAN_AGE:
+                raise ToolError(Fault.UNAVAILABLE, "the lidar's scans have stopped")
             if error < 1:
                 return
             if error < best - 0.5:

@@ -6,6 +6,15 @@ properties:
   heats: []  # of a container
 
 variables:
+  cooked:
+    about: object
+    verbs: [cook]
+    adjectives: {cooked: true, raw: false, uncooked: false}
+    # A request to cook leaves the grill fit for cooking, even if nothing turns out to be raw.
+    implies:
+      - each: {grill: region, thing: object}
+        when: [heats(grill), not food(thing)]
+        then: at(thing) != grill
   heat: {about: region, initially: idle}  # then `cooking`, then `done`
 
 stable:
@@ -22,7 +31,9 @@ skills:
         when: [heats(box), meat(thing), at(thing) = box]
         then: not cooked(thing)
     effects:
-      - {when: heats(box), then: heat(box) = cooking}
+      - each: {thing: object}
+        when: [heats(box), meat(thing), at(thing) = box]
+        then: heat(box) = cooking
 
   cook:
     tool: wait

@@ -39,7 +39,14 @@ skills:
   pick:
     args: {thing: object}
     given: {source: thing}
-    needs: [held = nothing, near(source), open(source), located(thing)]
+    needs:
+      - held = nothing
+      - near(source)
+      - open(source)
+      - located(thing)
+      - each: {box: region}
+        when: [movable(source), lidded(box), at(source) = box]
+        then: open(box)
     holds: [open(source)]
     effects:
       - held = thing
@@ -55,6 +62,9 @@ skills:
       - searched(region)
       - room(region) >= size(thing, region)
       - {each: {box: region}, when: lid_of(region) = box, then: not open(box)}
+      - each: {box: region}
+        when: [movable(region), lidded(box), at(region) = box]
+        then: open(box)
       - {when: [meat(thing), serves(region)], then: cooked(thing)}
     holds:
       - open(region)

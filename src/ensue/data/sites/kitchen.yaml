@@ -42,7 +42,7 @@ regions:
     station: cupboard
     centre: [0, 1.005, 0.78]
     yaw: 90
-    size: [0.15, 0.87]
+    size: [0.15, 0.9]
     rows: [6]
     margin: 0.12
     from_side: true

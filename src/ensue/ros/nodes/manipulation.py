@@ -1,6 +1,7 @@
 """The manipulation node: the arm's tools, on the arm and gripper controllers."""
 
 import array
+import time
 
 import numpy as np
 from action_msgs.msg import GoalStatus
@@ -14,6 +15,7 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 from ensue.motion.timing import Trajectory
 from ensue.ros.actions import ActionJob
 from ensue.ros.convert import encode, to_duration
+from ensue.ros.heartbeat import Heartbeat
 from ensue.ros.node import LATCHED, spin
 from ensue.ros.tool_node import ToolNode
 from ensue.state.calls import Fault, Job, Outcome
@@ -38,7 +40,12 @@ class ManipulationNode(ToolNode):
         self.blocked, self.stops = False, 0
         self._intents = self.create_publisher(msg.Intent, "intent", LATCHED)
         self.create_subscription(Bool, "blocked", self._note_guard, LATCHED)
+        self._heartbeat = Heartbeat(self, "verifier")
         self.offer(self._core)
+
+    @property
+    def silent(self) -> bool:
+        return self._heartbeat.lost
 
     def _note_guard(self, blocked: Bool) -> None:
         self.blocked = blocked.data
@@ -48,7 +55,9 @@ class ManipulationNode(ToolNode):
         self._intents.publish(encode(intent, msg.Intent))
 
     def tick(self) -> None:
+        began = time.monotonic()
         super().tick()
+        self._heartbeat.excuse(time.monotonic() - began)
         if self._core.arm.mover.squeezing != self._announced:
             self._announced = self._core.arm.mover.squeezing
             self._squeezing.publish(Bool(data=self._announced))
@@ -65,9 +74,9 @@ class ManipulationNode(ToolNode):
             JointTrajectoryPoint(
                 positions=array.array("d", positions),
                 velocities=array.array("d", velocities),
-                time_from_start=to_duration(time),
+                time_from_start=to_duration(elapsed),
             )
-            for time, positions, velocities in zip(
+            for elapsed, positions, velocities in zip(
                 trajectory.times, trajectory.positions, trajectory.velocities, strict=True
             )
         ]

@@ -36,7 +36,7 @@ class NavigationNode(ToolNode):
             rays = np.column_stack([np.cos(angles), np.sin(angles)])
             returns = rays[valid] * ranges[valid, None]
             self._localiser.update(lidar, returns)
-            self._core.see(apply(self._localiser.map_to_odom @ lidar, returns))
+            self._core.see(apply(self._localiser.map_to_odom @ lidar, returns), stamp)
         correction = to_transform(self._localiser.map_to_odom, MAP, ODOM, stamp + _VALID_FOR)
         self._tf.publish(TFMessage(transforms=[correction]))
 

@@ -52,7 +52,7 @@ class PlannerNode(EnsueNode):
         self._server = OneGoalServer(self, RunTask, "run_task", self._begin)
 
     def _begin(self, goal: RunTask.Goal) -> None:
-        self._run = self._executive.start(uuid.uuid4().hex[:12], decode(goal, Task), self.now)
+        self._run = self._executive.start(uuid.uuid4().hex[:12], decode(goal, Task))
         self._reported = Progress("")
         self._clock_seen = self.now, time.monotonic()
         self._timer.reset()

@@ -1,5 +1,6 @@
 """The verifier node: tests conditions on request, and guards the arm's path all the time."""
 
+import math
 from collections import deque
 
 from action_msgs.srv import CancelGoal
@@ -12,10 +13,14 @@ from ensue.executive.guard import Guard
 from ensue.executive.verifier import Check, verify
 from ensue.motion.collisions import CollisionScene
 from ensue.ros.convert import decode, encode, seconds, to_view
+from ensue.ros.heartbeat import Heartbeat
 from ensue.ros.node import EVERY, LATCHED, NEWEST, EnsueNode, spin
 from ensue.ros.posture import Posture
 from ensue.state.events import Event
 from ensue.state.intent import Intent
+
+_BLIND = 0.5
+"""With no depth for this many seconds, the guard stops its heartbeat, and so the arm."""
 
 
 class VerifierNode(EnsueNode):
@@ -36,19 +41,29 @@ class VerifierNode(EnsueNode):
         self.create_subscription(Image, "guard/depth/image_raw", self._keep_frame, NEWEST)
         self.create_service(Verify, "verify", self._verify)
         self._blocked.publish(Bool(data=False))
+        self._sighted = -math.inf
+        self._heartbeat = Heartbeat(self, "manipulation", lambda: self.now < self._sighted + _BLIND)
+        self.every(_BLIND / 5, self._outlive)
+
+    def _outlive(self) -> None:
+        """Stop a move whose node has died."""
+        if self._heartbeat.lost and self._guard.is_watching(self.now):
+            self._cancel.call_async(CancelGoal.Request())
 
     def _verify(self, request: Verify.Request, _: Verify.Response) -> Verify.Response:
         checks = [decode(each, Check) for each in request.checks]
         return encode(verify(self.belief, checks), Verify.Response)
 
     def _expect(self, intent: msg.Intent) -> None:
+        self._heartbeat.heard()
         self._announce(self._guard.expect(decode(intent, Intent)))
 
     def _keep_info(self, info: CameraInfo) -> None:
         self._info = info
 
     def _keep_frame(self, image: Image) -> None:
-        if self._guard.is_watching(seconds(image.header.stamp)):
+        self._sighted = seconds(image.header.stamp) if self._info else self._sighted
+        if self._guard.is_watching(self._sighted):
             self._frames.append(image)
             self._watch()
 
