@@ -19,6 +19,7 @@ from ensue.tools.surroundings import Load
 _FROM_ABOVE = np.radians([90, 65, 45])
 _FROM_SIDE = np.radians([60, 45, 75, 90])
 _TRIES = 4
+_CORNER = 0.014
 _MOVED = 0.006
 """A grasp is planned afresh if a closer look moves any of the outline by more than this."""
 
@@ -110,7 +111,9 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_
             if not (out := arm.planner.line(joints, way_out(tcp, source))):
                 continue
             load = Load.of(arm.senses.belief, track, tcp)
-            arm.scene.arrange(base, gap, below, load.boxes)
+            # Boxes round two round things can overlap where the things do not, and a lift is safe.
+            slim = 0.0 if margin == MARGINS[0] or (source and source.from_side) else _CORNER
+            arm.scene.arrange(base, gap, below, [box.widened(-slim) for box in load.boxes])
             if not arm.scene.is_clear(out):
                 continue
             there = arm.site.station_poses[station] if station else None
