@@ -205,3 +205,16 @@ def test_the_base_stops_when_its_scans_do(scene_file):
         simulation.agent._navigation.see = lambda *_: None
         outcome = simulation.run_tool("navigate", "cupboard")
     assert (outcome.code, outcome.message) == (Fault.UNAVAILABLE, "the lidar's scans have stopped")
+
+
+def test_what_is_lost_is_looked_for_where_the_robot_has_already_been(scene_file):
+    snatched = {"during": "place", "object": "s", "do": "move", "to": "table"}
+    record = run_trial(
+        Trial(
+            scene_file(
+                "s sugar table", request="put the sugar in the cupboard", disturbances=[snatched]
+            )
+        )
+    )
+    assert record.truth.disturbances_fired
+    assert (record.result.success, record.truth.at) == (True, {"s": "cupboard"})

@@ -96,8 +96,8 @@ def test_a_carried_object_goes_round_a_wall_and_stays_upright(robot, seed):
     assert np.all((scene.lower < followed) & (followed < scene.upper))
 
 
-def test_a_route_keeps_the_base_clear_of_furniture(kitchen):
-    router, start = Router(kitchen, 0.37), np.array([0.0, 0.3])
+def test_a_route_keeps_the_base_clear_of_furniture(kitchen, robot):
+    router, start = Router(kitchen, robot), np.array([0.0, 0.3])
     route = router.route(start, np.array([0.65, -1.3]))
     furniture = shapely.union_all([box.footprint for box in kitchen.fixtures])
     assert len(route) > 1

@@ -266,3 +266,9 @@ def test_the_manual_s_new_domain_works_with_no_python():
     assert is_right(record)
     tools = [action["tool"] for action in record.actions if action["tool"] not in ("look", "stow")]
     assert tools[tools.index("wash") - 1 :][:3] == ["close", "wash", "open"]
+
+
+def test_a_fetch_searches_one_room_after_another():
+    record = run_trial(Trial("apartment", seed=21))
+    assert is_right(record)
+    assert not events(record, Kind.FAILURE)

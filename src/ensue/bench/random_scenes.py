@@ -12,7 +12,12 @@ from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
 
-LAYOUTS = {"random-kitchen": "K1", "random-grill": "G1"}
+LAYOUTS = {
+    "random-kitchen": "K1",
+    "random-grill": "G1",
+    "disturbed-kitchen": "K1",
+    "disturbed-grill": "G1",
+}
 """Each takes its layout and its request from a built-in scene."""
 _MOST = 8
 _GROCERIES = ("soup_can", "spam", "sugar")
@@ -59,6 +64,21 @@ def _grill(rng: np.random.Generator) -> list[Item] | None:
     return items if on_the_heat <= 3 else None
 
 
+def _disturbances(items: list[Item], rng: np.random.Generator) -> list[Item]:
+    """One to three that leave the right outcome as it was."""
+    moved = [
+        item["name"] for item in items if not item.get("bystander") and item["at"] != item["ends"]
+    ]
+    menu = [{"after": "open", "do": "close"}, {"during": "place", "do": "hand"}]
+    if moved:
+        menu += [
+            {"during": "pick", "object": str(rng.choice(moved)), "do": "nudge"},
+            {"during": "place", "object": str(rng.choice(moved)), "do": "drop"},
+            {"after": "place", "object": str(rng.choice(moved)), "do": "move", "to": "table"},
+        ]
+    return [menu[index] for index in rng.permutation(len(menu))[: rng.integers(1, 4)]]
+
+
 def scene_file(name: str, seed: int, folder: Path) -> str:
     """The file for a scene's name. A random one is drawn from the seed, and written to a folder."""
     if name not in LAYOUTS:
@@ -69,8 +89,9 @@ def scene_file(name: str, seed: int, folder: Path) -> str:
         if not (items := (_kitchen if model["layout"] == "kitchen" else _grill)(rng)):
             continue
         named = [{"name": f"{item['kind']}{n}"} | item for n, item in enumerate(items, start=1)]
+        events = _disturbances(named, rng) if name.startswith("disturbed") else []
         expect = {item["name"]: item.pop("ends") for item in named}
-        content = model | {"objects": named, "expect": expect}
+        content = model | {"objects": named, "expect": expect, "disturbances": events}
         path.write_text(yaml.safe_dump(content, sort_keys=False, default_flow_style=None))
         try:
             arrange(load_scene(path), seed, name)

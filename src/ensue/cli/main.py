@@ -107,7 +107,7 @@ def parser() -> argparse.ArgumentParser:
         "--scenes",
         nargs="+",
         metavar="SCENE",
-        help="in place of the suite's own; also random-kitchen, random-grill",
+        help="in place of the suite's own; also such as random-kitchen",
     )
     bench.add_argument(
         "--backend",

@@ -14,6 +14,9 @@ from ensue.state.task import ErrorCode, TaskError
 from ensue.state.variables import GRIPPER, Condition, Value
 from ensue.tools.runner import Steps
 
+_LATENCY = 0.5
+"""Seconds by which the news that an object is gone may trail the frame that shows it."""
+
 
 class Agenda:
     def __init__(self, context: Context, goal: Goal, planner: Planner) -> None:
@@ -31,6 +34,8 @@ class Agenda:
         self._planned_at = 0.0
         self._regrasped: set[str] = set()
         self._forgiven = False
+        self._vanished: dict[str, float] = {}
+        """For each wanted object that is lost, when it went. A search before then is void."""
 
     @property
     def stages(self) -> tuple[ToolCall, ...]:
@@ -63,8 +68,9 @@ class Agenda:
         context = self._context
         wanted, tracks = self._goal.wanted(context.situation), context.belief.tracks
         involved = (name for each in wanted.lost for name in (*each.args, each.target))
-        gone = [tracks[name] for name in involved if name in tracks and tracks[name].lost]
-        context.lost_since = max((track.last_seen for track in gone), default=0.0)
+        gone = (str(name) for name in involved if name in tracks and tracks[name].lost)
+        self._vanished = {name: self._vanished.get(name, context.now - _LATENCY) for name in gone}
+        context.lost_since = max(self._vanished.values(), default=0.0)
         return wanted
 
     def _whereabouts(self, condition: Condition) -> Value | None:

@@ -101,7 +101,7 @@ class Context:
     looking: bool = False
     """True while waiting for camera frames."""
     lost_since: float = 0.0
-    """When the latest of the wanted objects that have vanished was last seen."""
+    """When the latest of the wanted objects that are lost went missing."""
     _situation: tuple[Any, Situation] | None = None
 
     @property

@@ -50,7 +50,7 @@ class Stages:
         if not context.settings.verification:
             yield from context.frames()
             return
-        if any(need.then.name not in _PROPRIOCEPTIVE for need in self._operator(call).needs):
+        if not context.site.domain.skills[call.name].on_demand:
             yield from context.frames()
         needs = list(binding(self._operator(call).needs, context.situation.state))
         arrived = context.moved

@@ -8,7 +8,7 @@ from ensue.model.site import Site
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _FUNCTION_WORDS = {
-    "put": "put, place, move, bring, store, set, take, transfer, carry, return, stow",
+    "put": "put, place, move, bring, store, set, take, transfer, carry, return, stow, fetch",
     "serve": "serve",
     "open": "open",
     "close": "close, shut",

@@ -30,6 +30,13 @@ class Furniture(Entry):
         return Box(geometry.pose(*self.centre, math.radians(self.yaw)), self.size)
 
 
+class Spectator(Entry):
+    """Where a simulator's camera stands to film a run, and what it looks at."""
+
+    eye: Vector = (1.0, -1.6, 2.05)
+    target: Vector = (0.25, 0.05, 0.85)
+
+
 def _on_floor(place: Vector) -> Pose:
     return geometry.pose(place[0], place[1], yaw=math.radians(place[2]))
 
@@ -42,6 +49,7 @@ class Site(Entry):
     stations: dict[Name, Vector]
     furniture: dict[Name, Furniture] = Field(default_factory=dict)
     regions: dict[Name, Region]
+    spectator: Spectator = Spectator()
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:

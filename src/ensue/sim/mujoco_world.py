@@ -17,7 +17,6 @@ from ensue.sim.arrangement import Placed, waiting_pose
 from ensue.sim.controllers import Controllers
 from ensue.sim.judge import Truth
 from ensue.sim.scene import Scene
-from ensue.sim.spectator import EYE, TARGET
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose
 
@@ -188,8 +187,9 @@ class MujocoWorld:
 
     def picture(self) -> NDArray[np.uint8]:
         """The spectator's view."""
-        camera, (x, y, z) = mujoco.MjvCamera(), np.subtract(TARGET, EYE)
-        camera.lookat, camera.distance = np.array(TARGET), np.linalg.norm((x, y, z))
+        view = self._scene.layout.spectator
+        camera, (x, y, z) = mujoco.MjvCamera(), np.subtract(view.target, view.eye)
+        camera.lookat, camera.distance = np.array(view.target), np.linalg.norm((x, y, z))
         camera.azimuth, camera.elevation = np.degrees(
             [np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))]
         )

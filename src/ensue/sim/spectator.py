@@ -1,11 +1,9 @@
-"""The camera that films a run for its animation. Positions are in the map frame."""
+"""The camera that films a run for its animation."""
 
 from pathlib import Path
 
 from PIL import Image
 
-EYE = (1.0, -1.6, 2.05)
-TARGET = (0.25, 0.05, 0.85)
 FOV = 0.95
 """Horizontal, in radians."""
 SIZE = (640, 480)

@@ -37,7 +37,7 @@ class Navigation(ToolRunner):
     def __init__(self, robot: Robot, site: Site, driver: BaseDriver) -> None:
         super().__init__(Senses(), {"navigate": self._navigate})
         self._base, self._site, self._driver = robot.base, site, driver
-        self._router = Router(site, robot.base.radius)
+        self._router = Router(site, robot)
         self._velocity = np.zeros(2)
         self._returns, self._scanned = np.empty((0, 2)), -math.inf
 

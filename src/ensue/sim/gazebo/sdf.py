@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ensue.model.robot import Camera, Robot
+from ensue.model.site import Spectator
 from ensue.sim import solids, spectator
 from ensue.sim.arrangement import Placed, waiting_pose
 from ensue.sim.scene import Scene
@@ -77,7 +78,7 @@ def write_world(
         _add(world, "model", {"static": True}, name="room"), [floor, *solids.fixed_solids(site)]
     )
     if spectate:
-        _spectator(room)
+        _spectator(room, site.spectator)
     for index, (name, container) in enumerate(site.containers.items()):
         lid = _add(
             world, "model", {"pose": pose_numbers(site.regions[name].hinge())}, name=f"lid_{index}"
@@ -139,9 +140,9 @@ def _lens(fov: float, size: tuple[int, int]) -> dict[str, object]:
     return {"horizontal_fov": fov, "image": image, "clip": {"near": 0.02, "far": 20}}
 
 
-def _spectator(link: Element) -> None:
-    x, y, z = np.subtract(spectator.TARGET, spectator.EYE)
-    pose = [*spectator.EYE, 0, -np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]
+def _spectator(link: Element, view: Spectator) -> None:
+    x, y, z = np.subtract(view.target, view.eye)
+    pose = [*view.eye, 0, -np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]
     sensor = {"pose": pose, "update_rate": spectator.RATE, "topic": "spectator"}
     _add(
         link,
