@@ -14,7 +14,8 @@ from ensue.bench.in_mujoco import Simulation, run_trial
 from ensue.bench.random_scenes import scene_file as random_scene
 from ensue.bench.trial import Trial
 from ensue.model import files
-from ensue.state.calls import Fault, Finished, Outcome
+from ensue.planning.planner import Plan
+from ensue.state.calls import Fault, Finished, Outcome, ToolCall
 from ensue.state.events import Kind, Level
 from ensue.state.task import Clause, ErrorCode, Task
 
@@ -231,6 +232,19 @@ def test_a_tool_s_own_word_is_no_proof(scene_file, without, claims):
         assert str(failure.evidence[0]) == "held = nothing"
         assert record.result.error_code is ErrorCode.EXECUTION_FAILED
         assert len(picked(record)) == 3
+
+
+def test_l1_turns_an_unsound_plan_down_before_anything_moves(scene_file):
+    with Simulation(Trial(scene_file("m mug box_lid"))) as simulation:
+        planner, unsound = simulation.agent.executive.planner, Future()
+        unsound.set_result(Plan((ToolCall("open", ("box",)),), {}, 0.0))
+        answers, real = [unsound], planner.plan
+        planner.plan = lambda *args: answers.pop() if answers else real(*args)
+        record = simulation.run("open the box")
+    first = record.events[0]
+    assert (first.kind, first.level, str(first.action)) == (Kind.FAILURE, Level.L1, "open(box)")
+    assert str(first.evidence[0]) == "at(mug#1) = box_lid"
+    assert (record.result.success, record.truth.violations) == (True, [])
 
 
 def test_without_discovery_the_hidden_soup_stays_and_the_judge_sees_it():

@@ -32,7 +32,7 @@ def _caption(record: Record, time: float, last: bool) -> tuple[str, str, str]:
         return (
             record.result.message,
             f"judge: {judged}",
-            "#8fe388" if judged == "right" else "#ff7b7b",
+            "#ff7b7b" if judged == "wrong" else "#8fe388",
         )
     stage = next((e.message for e in reversed(past) if e.kind is Kind.STAGE_STARTED), "planning")
     news: list[Event] = [e for e in past if e.kind in _COLOURS and e.stamp > time - _NEWS_TIME]

@@ -45,10 +45,8 @@ class Guard:
         into_boxes = np.array([geometry.invert(box.pose) for box in intent.expected]).reshape(
             -1, 4, 4
         )
-        self._turns, self._shifts = (
-            into_boxes[:, :3, :3].reshape(-1, 3).T,
-            into_boxes[:, :3, 3].ravel(),
-        )
+        self._turns = into_boxes[:, :3, :3].reshape(-1, 3).T
+        self._shifts = into_boxes[:, :3, 3].ravel()
         self._halves = np.ravel([box.size for box in intent.expected]) / 2 + _TOLERANCE
         self._obstacle = self._unexpected(self._obstacle, intent.start)
         return self._change(was, intent.start)

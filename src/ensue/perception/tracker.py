@@ -21,8 +21,10 @@ MOVED = 0.02
 """A smaller shift than this is a better measurement, not a change."""
 _TOUCHING = 0.018
 """A glimpse of a part never seen before, such as a handle, may lie this far outside a track."""
+_VAGUE = 0.1
 _HIDDEN_BASE = 0.09
 """This much of an object's lower part may be out of sight, as behind a container's wall."""
+_APART = 1e3
 _WITHIN_HAND = 0.25
 _SHRUNK = 0.85
 _GLIMPSE = 0.5
@@ -93,14 +95,7 @@ class Tracker:
         resting = [each for each in self.tracks.values() if each.id not in self._carried]
         # Trays go first, so that what stands on them finds them in place.
         detections = sorted(observation.detections, key=lambda each: -each.shape.polygon.area)
-        costs = np.array([[_mismatch(seen, track) for track in resting] for seen in detections])
-        matches = {
-            int(row): resting[column]
-            for row, column in zip(
-                *linear_sum_assignment(costs.reshape(len(detections), len(resting))), strict=True
-            )
-            if costs[row, column] < 1
-        }
+        matches = _associate(detections, resting)
         for track in resting:
             if track not in matches.values() and _in_plain_view(track.shape, observation.view):
                 self.tracks[track.id] = replace(track, lost=True)
@@ -180,13 +175,24 @@ class Tracker:
                 self.tracks[rider.id] = replace(rider, region=old.id)
 
 
+def _associate(detections: list[Detection], tracks: list[Track]) -> dict[int, Track]:
+    """The track, if any, that each detection shows again in the same place."""
+    costs = np.reshape(
+        [_mismatch(a, b) for a in detections for b in tracks], (len(detections), len(tracks))
+    )
+    pairs = zip(*linear_sum_assignment(costs), strict=True)
+    return {int(row): tracks[column] for row, column in pairs if costs[row, column] < _APART}
+
+
 def _mismatch(seen: Detection, track: Track) -> float:
-    """The distance between two that may be the same object in the same place, else 1000."""
+    """The distance between two that may be the same object in the same place, else ``_APART``."""
     a, b = seen.shape, track.shape
     distance = math.dist(a.centre[:2], b.centre[:2])
     if seen.kind != track.kind or distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
-        return 1e3
-    return distance if a.polygon.dwithin(b.polygon, _TOUCHING) else 1e3
+        return _APART
+    # Two glimpses may be of an object's two ends, and what rode on a tray may have slid.
+    vague = not track.whole and (not seen.whole or "#" in track.region)
+    return distance if a.polygon.dwithin(b.polygon, _VAGUE if vague else _TOUCHING) else _APART
 
 
 def _in_plain_view(shape: Prism, view: View) -> bool:

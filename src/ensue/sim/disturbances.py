@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -22,7 +23,7 @@ _HAND_TIME = 2.0
 _HAND_LEAD = 0.2
 """A hand appears on the TCP's path, at least this far ahead of it."""
 _FLICKER_TIME = 5.0
-_OUT_OF_THE_WAY = 0.13
+_OUT_OF_THE_WAY = 0.17
 
 
 class World(Protocol):
@@ -53,16 +54,14 @@ class _Cue:
 class Disturber:
     def __init__(self, scene: Scene, world: World, judge: Judge, rng: np.random.Generator) -> None:
         self.fired: list[dict[str, str]] = []
-        self._scene, self._site, self._world, self._judge, self._rng = (
-            scene,
-            scene.layout,
-            world,
-            judge,
-            rng,
-        )
+        self._scene, self._site = scene, scene.layout
+        self._world, self._judge, self._rng = world, judge, rng
         self._cues = [_Cue(each) for each in scene.disturbances]
-        self._arranger = Arranger(scene, rng) if self._cues else None
         self._hand_until = self._flicker_until = math.inf
+
+    @cached_property
+    def _arranger(self) -> Arranger:
+        return Arranger(self._scene, self._rng)
 
     def hear(self, event: Event, args: list[str]) -> None:
         """``args`` are the stage's, by their names in the scene."""
@@ -109,7 +108,7 @@ class Disturber:
     def _relocate(self, name: str, pose: Pose) -> bool:
         """Teleport an object and what stands on it, unless it would land in the gripper."""
         truth = self._world.truth()
-        if np.linalg.norm(truth.tcp - pose[:3, 3]) < _OUT_OF_THE_WAY + 0.04:
+        if np.linalg.norm(truth.tcp - pose[:3, 3]) < _OUT_OF_THE_WAY:
             return False
         for rider in self._judge.inside(name):
             self._judge.excuse(rider)
@@ -122,7 +121,6 @@ class Disturber:
 
     def _put(self, name: str, place: str) -> bool:
         """Put an object somewhere in a region, if there is room and that breaks no rule."""
-        assert self._arranger
         judge, region = self._judge, self._site.regions.get(place)
         lids = self._world.truth().lids
         if region is None and judge.is_raw(name):
@@ -136,7 +134,6 @@ class Disturber:
         return self._relocate(name, drawn.pose)
 
     def _nudge(self, cue: _Cue, now: float) -> bool:
-        assert self._arranger
         name = cue.subject or self._anything()
         if name is None or self._judge.places.get(name, GRIPPER) == GRIPPER:
             return False
@@ -167,20 +164,14 @@ class Disturber:
         return self._put(cue.what.name or "", cue.what.at or "")
 
     def _drop(self, cue: _Cue, now: float) -> bool:
-        """The object lands on the nearest open surface, as if it had fallen there."""
+        """The object lands on the nearest spare surface, as if it had fallen there."""
         held = [name for name, at in self._judge.places.items() if at == GRIPPER]
         if not held or (cue.what.object and cue.subject not in held):
             return False
         tcp = self._world.truth().tcp
-        surfaces = [
-            n for n, r in self._site.regions.items() if not (r.container or r.lid_of or r.from_side)
-        ]
-        surfaces.sort(
-            key=lambda name: (
-                "spare" not in self._site.regions[name].properties,
-                math.dist(self._site.regions[name].centre, tcp),
-            )
-        )
+        regions = self._site.regions
+        surfaces = [name for name, region in regions.items() if "spare" in region.properties]
+        surfaces.sort(key=lambda name: math.dist(regions[name].centre, tcp))
         return any(self._put(held[0], place) for place in surfaces)
 
     def _close(self, cue: _Cue, now: float) -> bool:

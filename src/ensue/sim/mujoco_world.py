@@ -115,10 +115,8 @@ class MujocoWorld:
 
     def _mounted(self, name: str) -> mujoco.MjvCamera:
         camera = mujoco.MjvCamera()
-        camera.type, camera.fixedcamid = (
-            mujoco.mjtCamera.mjCAMERA_FIXED,
-            self._model.camera(name).id,
-        )
+        camera.type = mujoco.mjtCamera.mjCAMERA_FIXED
+        camera.fixedcamid = self._model.camera(name).id
         return camera
 
     def _render(

@@ -21,6 +21,8 @@ _GLANCE_TIMEOUT = 3.0
 _GUARD_DELAY = 0.5
 """Seconds by which word of a stop may trail the cancel that the guard sent to the controller."""
 _LOOK_AGAIN = 1.0
+_LADEN = 0.55
+"""The share of its usual pace at which the arm moves a tray with loose things on it."""
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,12 @@ class Mover:
     def _follow(self, path: Path, speed: float, setting: Setting) -> Steps[None]:
         arm, senses = self._robot.arm, self._senses
         self.squeezing &= senses.body.gap >= EMPTY_GAP
+        care = _LADEN if setting.load and len(setting.load.ids) > 1 else 1.0
+        limits = speed * care * self._scene.speed_limits
         while True:
             if np.abs(path[0] - senses.body.joints).max() > arm.path_tolerance:
                 raise ToolError(Fault.CONTROLLER, "the arm is not where its path starts")
-            trajectory = time_path(path, speed * self._scene.speed_limits, arm.acceleration)
+            trajectory = time_path(path, limits, arm.acceleration * care**2)
             self._check_guard()
             self._guard.expect(self._intent(trajectory, setting))
             if not self._guard.blocked and (yield from self._run(trajectory)):

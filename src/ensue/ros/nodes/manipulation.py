@@ -37,15 +37,11 @@ class ManipulationNode(ToolNode):
         self._core = Manipulation(self.robot, self.site, self, self, np.random.default_rng(seed))
         self._squeezing = self.create_publisher(Bool, "squeezing", LATCHED)
         self._announced = False
-        self.blocked, self.stops = False, 0
+        self.blocked, self.stops, self.silent = False, 0, True
         self._intents = self.create_publisher(msg.Intent, "intent", LATCHED)
         self.create_subscription(Bool, "blocked", self._note_guard, LATCHED)
         self._heartbeat = Heartbeat(self, "verifier")
         self.offer(self._core)
-
-    @property
-    def silent(self) -> bool:
-        return self._heartbeat.lost
 
     def _note_guard(self, blocked: Bool) -> None:
         self.blocked = blocked.data
@@ -55,7 +51,8 @@ class ManipulationNode(ToolNode):
         self._intents.publish(encode(intent, msg.Intent))
 
     def tick(self) -> None:
-        began = time.monotonic()
+        # No beat is read while a step plans, so that time does not count as silence.
+        self.silent, began = self._heartbeat.lost, time.monotonic()
         super().tick()
         self._heartbeat.excuse(time.monotonic() - began)
         if self._core.arm.mover.squeezing != self._announced:

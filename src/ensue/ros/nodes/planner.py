@@ -54,6 +54,7 @@ class PlannerNode(EnsueNode):
     def _begin(self, goal: RunTask.Goal) -> None:
         self._run = self._executive.start(uuid.uuid4().hex[:12], decode(goal, Task))
         self._reported = Progress("")
+        self.get_logger().info(f"task {self._run.id} for {goal.user!r}: {goal.request[:200]!r}")
         self._clock_seen = self.now, time.monotonic()
         self._timer.reset()
 
@@ -87,6 +88,9 @@ class PlannerNode(EnsueNode):
         if run.result:
             self._timer.cancel()
             self._run = None
+            self.get_logger().info(
+                f"task {run.id}: {run.result.error_code.name}: {run.result.message}"
+            )
             self._server.finish(encode(run.result, RunTask.Result), run.result.success)
 
     def wind_down(self) -> bool:

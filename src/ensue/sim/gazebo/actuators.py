@@ -32,10 +32,8 @@ class Actuators:
         if sorted(names) != sorted(self._robot.arm.joints):
             self._arm.finish(result(error_code=result.INVALID_JOINTS), succeeded=False)
             return
-        order, points = (
-            [names.index(name) for name in self._robot.arm.joints],
-            goal.trajectory.points,
-        )
+        order = [names.index(name) for name in self._robot.arm.joints]
+        points = goal.trajectory.points
         tolerance = min((each.position for each in goal.path_tolerance), default=0.0)
         try:
             trajectory = Trajectory(
