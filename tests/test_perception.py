@@ -82,6 +82,26 @@ def test_an_object_that_vanishes_is_unknown_and_keeps_its_id_when_it_turns_up(at
     assert belief.values["at", ("spam#1",)] == "box_lid"
 
 
+def test_what_has_slid_along_a_carried_plate_keeps_its_id(scene_file):
+    path = scene_file("p plate rack", "m cooked_meat plate", layout="grill")
+    with Simulation(Trial(path)) as simulation:
+        run, world, slid = (
+            simulation.begin("put the plate in the serving area"),
+            simulation.world,
+            False,
+        )
+        while not run.result:
+            if (
+                any(event.message == "place(plate#1, serving_area)" for event in simulation.step())
+                and not slid
+            ):
+                poses, slid = world.truth().objects, True
+                side = np.sign((geometry.invert(poses["p"]) @ poses["m"])[0, 3])
+                world.teleport("m", poses["p"] @ geometry.pose(-0.09 * side, 0, 0.007))
+        assert slid
+        assert list(simulation.referee.names.values()) == ["p", "m"]
+
+
 def test_stray_depth_at_a_mask_s_edge_does_not_stretch_the_object():
     depth = np.full((60, 60), 1.0, np.float32)
     depth[20:40, 20:40] = 0.9

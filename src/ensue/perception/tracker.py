@@ -190,9 +190,11 @@ def _mismatch(seen: Detection, track: Track) -> float:
     distance = math.dist(a.centre[:2], b.centre[:2])
     if seen.kind != track.kind or distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
         return _APART
-    # Two glimpses may be of an object's two ends, and what rode on a tray may have slid.
-    vague = not track.whole and (not seen.whole or "#" in track.region)
-    return distance if a.polygon.dwithin(b.polygon, _VAGUE if vague else _TOUCHING) else _APART
+    if not track.whole and "#" in track.region:
+        return distance  # What rode on a tray may have slid to any part of it.
+    # Two glimpses may be of an object's two ends.
+    gate = _TOUCHING if track.whole or seen.whole else _VAGUE
+    return distance if a.polygon.dwithin(b.polygon, gate) else _APART
 
 
 def _in_plain_view(shape: Prism, view: View) -> bool:

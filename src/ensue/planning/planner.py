@@ -12,7 +12,7 @@ from ensue.planning.polish import in_good_order, without_waste
 from ensue.planning.relevance import moves, overflow, relevant
 from ensue.planning.situation import Situation
 from ensue.state.calls import ToolCall
-from ensue.state.variables import Condition, show, spell
+from ensue.state.variables import ELSEWHERE, Condition, show, spell
 
 _MAX_STATES = 30_000
 _QUICK_STATES = 3_000
@@ -126,6 +126,8 @@ def _reason(
     if not achievers:
         return "no skill brings that about here"
     subject = condition.args[:1]
+    if final.get(("at", subject)) == ELSEWHERE:
+        return f"{subject[0]} lies outside every region, where the robot cannot pick it up"
     failed = sorted(
         str(call)
         for call in banned
