@@ -98,7 +98,7 @@ def test_a_carried_object_goes_round_a_wall_and_stays_upright(robot, seed):
 
 def test_a_route_keeps_the_base_clear_of_furniture(kitchen, robot):
     router, start = Router(kitchen, robot), np.array([0.0, 0.3])
-    route = router.route(start, np.array([0.65, -1.3]))
+    route = router.route(start, np.array([0.5, -1.3]))
     furniture = shapely.union_all([box.footprint for box in kitchen.fixtures])
     assert len(route) > 1
     assert shapely.LineString([start, *route]).distance(furniture) >= 0.37
