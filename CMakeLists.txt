@@ -14,11 +14,12 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES builtin_interfaces geometry_msgs sensor_msgs)
 
 ament_python_install_package(ensue PACKAGE_DIR src/ensue)
-foreach(node perception state_estimator planner manipulation navigation verifier)
+foreach(node perception state_estimator planner manipulation navigation verifier markers
+    preflight)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
 endforeach()
-install(PROGRAMS scripts/simulator examples/send_task.py DESTINATION lib/${PROJECT_NAME})
-install(DIRECTORY launch DESTINATION share/${PROJECT_NAME})
+install(PROGRAMS scripts/ensue scripts/simulator examples/send_task.py DESTINATION lib/${PROJECT_NAME})
+install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

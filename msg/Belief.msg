@@ -5,3 +5,7 @@ builtin_interfaces/Time looked
 Track[] objects
 Lid[] lids
 Variable[] variables
+# The fixtures that depth shows to be elsewhere than the site file says.
+Shift[] shifts
+# x, y, z of the middle of each 3 cm voxel that holds depth which nothing explains (map frame).
+float32[] clutter

@@ -6,5 +6,7 @@ geometry_msgs/Point[] points
 float64[] times
 # What the move was planned round. Depth inside these boxes is no surprise.
 Box[] expected
+# Nor is depth in these voxels, given as in Belief.
+float32[] clutter
 # How far the load reaches from the TCP, in metres.
 float64 load_radius

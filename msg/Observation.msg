@@ -3,4 +3,3 @@ builtin_interfaces/Time stamp
 string camera
 View view
 Detection[] detections
-Lid[] lids

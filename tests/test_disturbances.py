@@ -10,7 +10,6 @@ from ensue.bench.trial import Trial
 from ensue.state import geometry
 from ensue.state.calls import Fault
 from ensue.state.events import Kind, Level
-from ensue.state.task import ErrorCode
 
 REQUEST = "put the mugs in the box"
 
@@ -127,19 +126,6 @@ def test_the_arm_halts_short_of_a_hand_and_goes_on_once_it_has_gone(scene_file):
     assert nearest > 0.08
 
 
-def test_a_cancel_at_the_controller_by_someone_else_is_never_driven_over(scene_file):
-    with Simulation(Trial(scene_file("m mug table"))) as simulation:
-        controllers, goals = simulation.world.controllers, []
-        follow = controllers.follow
-        controllers.follow = lambda *args: goals.append(follow(*args)) or goals[-1]
-        run = simulation.begin(REQUEST)
-        while not run.result:
-            simulation.step()
-            if goals:
-                goals[0].cancel()
-    assert (run.result.error_code, len(goals)) == (ErrorCode.STOPPED, 1)
-
-
 def test_the_base_waits_short_of_an_obstacle_that_is_not_on_the_map(scene_file):
     with Simulation(Trial(scene_file())) as simulation:
         world, site = simulation.world, simulation.scene.layout
@@ -202,7 +188,7 @@ def test_a_task_cancelled_with_the_lid_in_hand_is_finished_by_the_next(tool, low
 def test_the_base_stops_when_its_scans_do(scene_file):
     with Simulation(Trial(scene_file())) as simulation:
         simulation.agent.look(0.0)
-        simulation.agent._navigation.see = lambda *_: None
+        simulation.agent._navigation.see_scan = lambda *_: None
         outcome = simulation.run_tool("navigate", "cupboard")
     assert (outcome.code, outcome.message) == (Fault.UNAVAILABLE, "the lidar's scans have stopped")
 

@@ -152,7 +152,7 @@ def test_a_domain_that_extends_itself_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("what", "name", "old", "new", "says"),
     [
-        ("robot", "mobile_panda", "panda_joint3", "panda_joint_3", "did you mean 'panda_joint3'?"),
+        ("robot", "mobile_panda", "group: arm", "group: arms", "did you mean 'arm'?"),
         ("robot", "mobile_panda", "tcp: panda_hand_tcp", "tcp: hand", "arm.tcp: unknown link"),
         ("robot", "mobile_panda", "  palm", "  plam", "gripper: unknown key 'plam'"),
         ("robot", "mobile_panda", "panda.urdf\nsrdf", "absent.urdf\nsrdf", "cannot read"),

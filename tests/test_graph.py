@@ -51,7 +51,7 @@ def test_k1_is_cleared_through_the_action(tmp_path):
 
 def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
     path = scene_file("s sugar table", disturbances=[{"during": "pick", "do": "hand"}])
-    with live_graph(graph.simulation(path), tmp_path) as live:
+    with live_graph(graph.simulation(path, tmp_path), tmp_path) as live:
         live.wait_until_ready()
         joints = watch_joints(live)
         assert {*graph.NODES, graph.SIMULATOR} < set(live.client.nodes())
@@ -96,7 +96,7 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
         assert example.returncode == 0
 
         second = subprocess.run(
-            [sys.executable, "-m", graph.simulation("K1")[0].module],
+            [sys.executable, "-m", graph.simulation("K1", tmp_path)[0].module],
             capture_output=True,
             text=True,
             timeout=60,
@@ -107,7 +107,7 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
 
 @pytest.mark.parametrize("victim", ["manipulation", "verifier"])
 def test_when_one_of_the_watching_pair_dies_the_other_stops_the_arm(scene_file, tmp_path, victim):
-    processes = graph.simulation(scene_file(), speed=1.0)
+    processes = graph.simulation(scene_file(), tmp_path, speed=1.0)
     with live_graph(processes, tmp_path) as live:
         live.wait_until_ready()
         joints = watch_joints(live)
@@ -125,7 +125,7 @@ def test_when_one_of_the_watching_pair_dies_the_other_stops_the_arm(scene_file, 
 
 
 def test_a_node_that_never_comes_up_is_named(tmp_path):
-    processes = [each for each in graph.simulation("K1") if each.name != "manipulation"]
+    processes = [each for each in graph.simulation("K1", tmp_path) if each.name != "manipulation"]
     with live_graph(processes, tmp_path) as live:
         live.wait_until_ready()
         result = live.run(Task(KITCHEN))
@@ -133,7 +133,7 @@ def test_a_node_that_never_comes_up_is_named(tmp_path):
 
 
 def test_a_planner_with_no_simulator_does_not_wait_for_ever(tmp_path):
-    (planner,) = (each for each in graph.simulation("K1") if each.name == "planner")
+    (planner,) = (each for each in graph.simulation("K1", tmp_path) if each.name == "planner")
     with live_graph(
         [replace(planner, parameters=planner.parameters | {"patience": 1.0})], tmp_path
     ) as live:
@@ -145,7 +145,7 @@ def test_a_planner_with_no_simulator_does_not_wait_for_ever(tmp_path):
 
 
 def test_a_parameter_out_of_range_stops_its_node_and_is_named(tmp_path):
-    (planner,) = (each for each in graph.simulation("K1") if each.name == "planner")
+    (planner,) = (each for each in graph.simulation("K1", tmp_path) if each.name == "planner")
     wrong = replace(planner, parameters=planner.parameters | {"replan_budget": -1})
     with (
         live_graph([wrong], tmp_path) as live,

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ensue.motion import grasps
-from ensue.motion.arm import MAX_TILT, ArmPlanner
+from ensue.motion.arm import ArmPlanner
 from ensue.motion.collisions import CollisionScene
 from ensue.motion.localiser import Localiser
 from ensue.motion.routes import Router
@@ -92,24 +92,24 @@ def test_a_carried_object_goes_round_a_wall_and_stays_upright(robot, seed):
         planner.connect(start, goal, upright=True), scene.speed_limits, 6.0
     ).positions
     assert scene.is_clear(list(followed), step=0.004)
-    assert all(scene.pose(joints)[2, 2] < -math.cos(MAX_TILT + 0.01) for joints in followed)
+    assert all(scene.pose(joints)[2, 2] < -math.cos(robot.arm.tilt + 0.01) for joints in followed)
     assert np.all((scene.lower < followed) & (followed < scene.upper))
 
 
 def test_a_route_keeps_the_base_clear_of_furniture(kitchen, robot):
-    router, start = Router(kitchen, robot), np.array([0.0, 0.3])
-    route = router.route(start, np.array([0.5, -1.3]))
-    furniture = shapely.union_all([box.footprint for box in kitchen.fixtures])
+    router, start = Router(robot), np.array([0.0, 0.3])
+    route = router.route(kitchen, start, np.array([0.5, -1.3]), np.empty((0, 2)))
+    furniture = shapely.union_all([box.footprint for box in kitchen.solids])
     assert len(route) > 1
     assert shapely.LineString([start, *route]).distance(furniture) >= 0.37
-    assert router.route(start, np.array([0.75, 0.0])) is None
+    assert router.room(kitchen, np.array([0.75, 0.0])) < 0
 
 
 @given(st.floats(-0.06, 0.06), st.floats(-0.06, 0.06), st.floats(-0.04, 0.04))
 def test_the_lidar_corrects_drifted_odometry(kitchen, x, y, turn):
     true = geometry.pose(-0.3, -0.2, 0.32, 0.7)
     sides = shapely.union_all(
-        [box.footprint for box in kitchen.fixtures if box.pose[2, 3] - box.size[2] / 2 < 0.3]
+        [box.footprint for box in kitchen.solids if box.pose[2, 3] - box.size[2] / 2 < 0.3]
     )
     origin, returns = shapely.Point(true[:2, 3]), []
     for angle in np.linspace(-1.5, 1.5, 120):

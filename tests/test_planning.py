@@ -17,7 +17,7 @@ from ensue.planning.situation import Situation
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
 from ensue.state import geometry
-from ensue.state.belief import Body, Detection, Lid, Observation
+from ensue.state.belief import Belief, Body, Detection, Lid, Observation
 from ensue.state.calls import ToolCall
 from ensue.state.geometry import View
 from ensue.state.task import Clause, ErrorCode, TaskError
@@ -44,7 +44,8 @@ def situation_of(path, lid_open=True, seed=0):
     above = geometry.pose(0.4, 0.3, 2.5) @ geometry.pitched(np.pi)
     view = View(above, (20.0, 20.0, 20.0, 20.0), np.full((41, 41), 9.0, np.float32))
     estimator.feel(Body(1.0, np.eye(4), np.eye(4), np.zeros(7), 0.08), squeezing=False)
-    estimator.see(Observation(1.0, "head", view, detections, lids))
+    estimator.recall(estimator.snapshot(Belief(lids=lids)), 1.0)
+    estimator.see(Observation(1.0, "head", view, detections))
     return Situation(site, estimator.belief())
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -15,7 +16,7 @@ from ensue.ros.supervisor import Supervisor, free_domain
 from ensue.sim.arrangement import arrange
 from ensue.sim.judge import Judgement
 from ensue.sim.scene import load_scene
-from ensue.state.events import Event
+from ensue.state.events import Event, Kind
 from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
 
 _STARTUP_TIME = 120.0
@@ -26,12 +27,15 @@ class LiveGraph:
 
     def __init__(self, supervisor: Supervisor, client: TaskClient, domain: int) -> None:
         self.supervisor, self.client, self.domain = supervisor, client, domain
+        self.respawning = False
 
     def wait(self, done: Callable[[], object], limit: float = float("inf")) -> bool:
         """Spin until something is so, for at most so many seconds. Raises if a process dies."""
         end = time.monotonic() + limit
         while not done() and time.monotonic() < end:
             self.client.spin(0.05)
+            if self.respawning:
+                self.supervisor.respawn()
             if casualty := self.supervisor.casualty():
                 raise TaskError(ErrorCode.NOT_READY, casualty)
         return bool(done())
@@ -43,8 +47,17 @@ class LiveGraph:
             raise TaskError(ErrorCode.NOT_READY, f"after {_STARTUP_TIME:g} s, {cause}")
 
     def run(self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None) -> Result:
-        """Run a task to its end. Ctrl-C cancels it, and waits for the robot to stop."""
-        job = self.client.send(task, on_progress)
+        """Run a task to its end. Ctrl-C cancels it, and waits for the robot to stop.
+
+        A pause stops it too, since nobody is there to resume.
+        """
+
+        def note(progress: Progress) -> None:
+            on_progress(progress)
+            if any(event.kind is Kind.PAUSED for event in progress.events):
+                self.client.trigger("stop")
+
+        job = self.client.send(task, note)
         try:
             self.wait(job.poll)
         finally:
@@ -84,8 +97,15 @@ def run_trial(
     verdict = folder.resolve() / "truth.json"
     verdict.unlink(missing_ok=True)
     frames = str(trial.frames.resolve()) if trial.frames else ""
+    memory = Path(tempfile.mkdtemp(prefix="memory-", dir=folder)).resolve()
     processes = graph.simulation(
-        trial.scene, trial.seed, trial.segmenter, verdict=str(verdict), frames=frames, gui=gui
+        trial.scene,
+        memory,
+        trial.seed,
+        graph.Choices(trial.segmenter),
+        verdict=str(verdict),
+        frames=frames,
+        gui=gui,
     )
     events: list[Event] = []
 

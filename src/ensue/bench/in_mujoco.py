@@ -22,8 +22,9 @@ from ensue.sim.mujoco_world import MujocoWorld
 from ensue.sim.referee import Referee
 from ensue.sim.scene import load_scene
 from ensue.state.calls import Outcome, ToolCall
-from ensue.state.events import Event
-from ensue.state.task import Task
+from ensue.state.events import Event, Kind
+from ensue.state.task import ErrorCode, Task, TaskError
+from ensue.state.variables import Value
 
 TICK = 0.04
 
@@ -43,7 +44,7 @@ class Simulation:
         )
         self.agent = Agent(
             scene.robot,
-            scene.layout,
+            scene.site,
             self.world,
             self.world.controllers,
             self._engine,
@@ -51,6 +52,7 @@ class Simulation:
             settings,
             trial.segmenter,
             fallback=trial.without != "fallback",
+            journal=trial.journal,
         )
         self._filmed = -np.inf
 
@@ -62,6 +64,7 @@ class Simulation:
     ) -> None:
         self.world.close()
         self._engine.close()
+        self.agent.journal.close()
 
     def begin(self, task: Task | str) -> TaskRun:
         """Start a task, for a caller that wants to ``step`` it."""
@@ -82,22 +85,24 @@ class Simulation:
             spectator.save(Image.fromarray(self.world.picture()), self._trial.frames, now)
         return events
 
-    def run_tool(self, name: str, *args: str) -> Outcome:
+    def run_tool(self, name: str, *args: str, **parameters: Value) -> Outcome:
         """Run one tool to its end, with no plan and no checks."""
         self.agent.look(self.world.now)
-        job = self.agent.start(ToolCall(name, args))
+        job = self.agent.start(ToolCall(name, args).having(**parameters))
         while (outcome := job.poll()) is None:
             self.step()
         return outcome
 
     def run(self, task: Task | str, on_event: OnEvent = lambda _: None) -> Record:
-        """Run a task to its end."""
+        """Run a task to its end. A pause ends it too, since nobody is there to resume."""
         began, run = time.perf_counter(), self.begin(task)
         events: list[Event] = []
         while run.result is None:
             for event in self.step():
                 events.append(event)
                 on_event(event)
+                if event.kind is Kind.PAUSED:
+                    run.abort(TaskError(ErrorCode.STOPPED, event.message))
         truth, names = self.referee.verdict(), dict(self.referee.names)
         return Record(
             run.result, truth, tuple(events), names, self.world.now, time.perf_counter() - began

@@ -26,6 +26,8 @@ class Trial:
     """One of ``ABLATIONS``: a mechanism to turn off, in MuJoCo."""
     frames: Path | None = None
     """A folder in which to save the spectator's frames, named by simulated time."""
+    journal: Path | None = None
+    """In MuJoCo: a journal to keep, and so to learn from earlier trials."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ class Record:
             "error": None if result.success else result.error_code.name,
             "message": result.message,
             "unmet": [str(replace(each, args=self._named(each.args))) for each in result.unmet],
+            "left": [str(replace(each, args=self._named(each.args))) for each in result.left],
             "truth": self.truth and asdict(self.truth),
             "actions": self.actions,
             "events": [self._event(event) for event in self.events],

@@ -53,7 +53,7 @@ def _trials(options: argparse.Namespace) -> list[Trial]:
         arrange(scene, options.seed, name)
     return [
         Trial(name, seed, segmenter=options.segmenter, without=options.without)
-        for seed in range(options.seed, options.seed + options.trials)
+        for seed in range(options.seed, options.seed + (options.trials or 10))
         for name in names
     ]
 

@@ -10,11 +10,10 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
 _EXTRAS = {
     "mujoco": "MuJoCo: pip install '.[sim]' in Ensue's checkout",
-    "PIL": "Pillow: pip install '.[sim]' in Ensue's checkout",
     "joblib": "joblib: pip install '.[sim]' in Ensue's checkout",
     "distributed": "Dask: pip install '.[cluster]' in Ensue's checkout",
     "ray": "Ray: pip install ray",
@@ -89,13 +88,13 @@ def parser() -> argparse.ArgumentParser:
         )
     run.add_argument("--gui", action="store_true", help="open Gazebo's window")
     run.add_argument("--animation", action="store_true", help="write a GIF of the run")
-    bench.add_argument("suite", choices=("tamp",), metavar="SUITE", help="tamp")
+    suites = ("tamp", "disturbance", "reaction", "endurance")
+    bench.add_argument("suite", choices=suites, metavar="SUITE", help=", ".join(suites))
     bench.add_argument(
         "--trials",
         type=_whole(1, 10_000),
-        default=10,
         metavar="N",
-        help="seeds for each scene (default 10)",
+        help="for each scene or case (default 10 for tamp; docs/benchmarks.md has the others)",
     )
     bench.add_argument(
         "--jobs",
@@ -116,7 +115,40 @@ def parser() -> argparse.ArgumentParser:
         help="joblib's (default loky: local processes)",
     )
     bench.add_argument("--cluster", metavar="ADDRESS", help="a running Dask or Ray cluster")
+    _add_live_commands(commands)
     return root
+
+
+def _add_live_commands(commands: "argparse._SubParsersAction[_Parser]") -> None:
+    """Those for setting a robot up."""
+
+    def command(group: Any, name: str, summary: str, *needs: str) -> argparse.ArgumentParser:
+        added = group.add_parser(name, help=summary, description=summary)
+        for what in needs:
+            if what == "namespace":
+                added.add_argument("--namespace", default="", help="the robot's ROS namespace")
+            else:
+                added.add_argument(
+                    f"--{what}", required=True, metavar="FILE", help=f"the {what} file"
+                )
+        added.add_argument("--json", action="store_true", help="print one JSON object")
+        return added
+
+    live = "robot", "site", "namespace"
+    doctor = command(commands, "doctor", "check a live robot, without moving it", *live)
+    doctor.add_argument("--arm-planner", choices=("moveit", "embedded"), default="moveit")
+    doctor.add_argument("--navigator", choices=("nav2", "embedded"), default="nav2")
+    tool = command(commands, "tool", "run one tool on a live robot", "namespace")
+    tool.add_argument("name", metavar="TOOL", help="such as stow, pick or navigate")
+    tool.add_argument("args", nargs="*", metavar="ARGUMENT", help="an id, a region, or NAME=VALUE")
+    site = commands.add_parser("site", help="capture, preview, check or draw a site file")
+    steps = site.add_subparsers(dest="step", required=True, metavar="STEP")
+    command(steps, "capture", "add what the camera sees now to a site file", *live)
+    command(steps, "preview", "show a site file in RViz, again each time it is saved", *live)
+    command(steps, "check", "say whether the arm reaches each region", "robot", "site")
+    drawn = command(steps, "map", "write an occupancy map for Nav2", "site")
+    drawn.add_argument("output", type=Path, metavar="FILE", help="such as map.yaml")
+    drawn.add_argument("--keep-out", action="store_true", help="the mask of the keep-out zones")
 
 
 @contextlib.contextmanager

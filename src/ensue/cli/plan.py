@@ -6,13 +6,14 @@ from ensue.bench.in_mujoco import Simulation
 from ensue.bench.trial import Trial
 from ensue.cli.common import Outcome, say
 from ensue.state.events import Kind
+from ensue.state.task import Task
 
 
 def main(options: argparse.Namespace) -> Outcome:
     with Simulation(Trial(options.scene, options.seed)) as simulation:
         request = simulation.scene.request if options.request is None else options.request
-        run, goal = simulation.begin(request), []
-        while not (run.graph or run.result):
+        run, goal = simulation.begin(Task(request, plan_only=True)), []
+        while not run.result:
             goal += [
                 c
                 for event in simulation.step()
@@ -21,7 +22,6 @@ def main(options: argparse.Namespace) -> Outcome:
             ]
         names, tracks = simulation.referee.names, simulation.agent.belief.tracks
     if not run.graph:
-        assert run.result
         say(f"{run.result.error_code.name}: {run.result.message}", "red")
         return False, {"moves": {}, "actions": [], "question": run.result.message}
     ends = {name: str(run.graph.final["at", (name,)]) for name in tracks}

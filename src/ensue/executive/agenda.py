@@ -32,7 +32,6 @@ class Agenda:
         """Why each condition cannot be met, and where its object was when that was found."""
         self._known = set(context.belief.tracks)
         self._planned_at = 0.0
-        self._regrasped: set[str] = set()
         self._forgiven = False
         self._vanished: dict[str, float] = {}
         """For each wanted object that is lost, when it went. A search before then is void."""
@@ -136,16 +135,14 @@ class Agenda:
             self.start_replanning(reason)
 
     def regrasp(self, thing: str) -> None:
-        """Have an object set down on a spare region first, once, if the plan allows it."""
+        """Have an object set down on a spare region first, if the plan allows it."""
         situation = self._context.situation
         spares = (name for name in situation.regions if situation.has(name, "spare"))
-        for spare in () if thing in self._regrasped else spares:
+        for spare in spares:
             detour = ToolCall("pick", (thing,)), ToolCall("place", (thing, spare))
             graph = analyse(situation, detour + self.stages[self.cursor :])
             if isinstance(graph, TaskGraph):
-                self._regrasped.add(thing)
                 self.graph, self.cursor = graph, 0
-                self._context.emit(Kind.RECOVERY, f"taking a new grasp of {thing} on {spare}")
                 return
 
     def forgive(self) -> bool:

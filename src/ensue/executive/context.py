@@ -1,34 +1,35 @@
 """What the parts of the executive share while one task runs."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
+from ensue.executive.journal import Entry
+from ensue.executive.memory import LongTerm
 from ensue.executive.verifier import Check, Verdict
-from ensue.model.domain import OBSERVED
 from ensue.model.site import Site
+from ensue.planning.goals import Goal, Meaning
 from ensue.planning.operators import Effect, State
 from ensue.planning.situation import Situation
 from ensue.state.belief import Belief
 from ensue.state.calls import Fault, Job, ToolCall
 from ensue.state.events import Event, Kind, Level
-from ensue.state.task import ErrorCode, TaskError
-from ensue.state.variables import Condition, Value, Variable
+from ensue.state.task import ErrorCode, Task, TaskError
+from ensue.state.variables import Condition, Variable
 from ensue.tools.runner import Steps
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Settings:
     replan_budget: int = 10
-    attempts: int = 3
+    attempts: int = 4
     """How often one stage may fail before plans have to do without it."""
     deadline: float = 1800.0
     """Seconds, for a task that gives none."""
-    patience: float = 10.0
-    """Seconds to wait for a camera frame or for another node's answer."""
+    patience: float = 30.0
+    """Seconds to wait for a camera frame, for another node's answer, or for a node to come back."""
     discovery: bool = True
     """If off, objects found after the first plan are ignored. For ablations."""
     verification: bool = True
@@ -42,8 +43,8 @@ class Robot(Protocol):
 
     def verify(self, checks: Sequence[Check]) -> Future[Verdict]: ...
 
-    def missing(self) -> list[str]:
-        """The nodes that are not up."""
+    def trouble(self) -> str:
+        """Which nodes are not up, or what data has stopped; empty if all is well."""
 
 
 class StageError(Exception):
@@ -80,10 +81,11 @@ class Context:
     site: Site
     robot: Robot
     settings: Settings
-    history: State
-    """The remembered variables, which outlast the task."""
-    lids: dict[str, Value]
-    """Whether each container was open when that was last known. This outlasts the task too."""
+    memory: LongTerm
+    task: Task
+    task_id: str = ""
+    """Set once the task is in the journal."""
+    goal: Goal | None = None
     began: float = 0.0
     now: float = 0.0
     belief: Belief = field(default_factory=Belief)
@@ -103,6 +105,12 @@ class Context:
     lost_since: float = 0.0
     """When the latest of the wanted objects that are lost went missing."""
     _situation: tuple[Any, Situation] | None = None
+    _committed: int = 0
+    _meaning: Meaning = field(default_factory=Meaning)
+
+    @property
+    def speed(self) -> float:
+        return self.task.speed or 1.0
 
     @property
     def stage(self) -> Stage | None:
@@ -119,20 +127,56 @@ class Context:
 
     @property
     def situation(self) -> Situation:
-        inputs = self.belief, dict(self.history), self.searched_since, self.began
+        inputs = self.belief, self.memory.history, self.searched_since, self.began
         if self._situation is None or self._situation[0] != inputs:
             self._situation = inputs, Situation(self.site, *inputs)
         return self._situation[1]
 
     def remember(self, changes: State) -> None:
-        """Add to the history those changes that no sensor shows."""
-        self.history |= {key: value for key, value in changes.items() if key[0] not in OBSERVED}
+        self.memory.remember(changes, self.belief)
 
-    def forget_vanished(self) -> None:
-        """Whatever takes a vanished object's id in a later task may well be another object."""
-        gone = {(track.id,) for track in self.belief.objects if track.lost}
-        for key in [key for key in self.history if key[1] in gone]:
-            del self.history[key]
+    def resume(self, entry: Entry) -> None:
+        """Become an earlier task, which keeps its pace and its care unless given new ones."""
+        new, old = self.task, entry.task
+        self.task = replace(
+            old,
+            deadline=new.deadline or old.deadline,
+            speed=new.speed or old.speed,
+            confirm=new.confirm or old.confirm,
+            discard=new.discard,
+        )
+        self.task_id, self.stages_begun = entry.id, entry.stages
+        self.began = min(self.began, entry.began)
+
+    def commit(self) -> None:
+        """Bring the journal up to date. Nothing moves, and nothing is told, before this."""
+        if not self.task_id:
+            return
+        self.memory.save()
+        if self.goal and (meaning := self.goal.meaning) != self._meaning:
+            self.memory.journal.mean(self.task_id, meaning)
+            self._meaning = meaning
+        if fresh := self.events[self._committed :]:
+            self.memory.journal.append(self.task_id, fresh)
+            self._committed = len(self.events)
+
+    def hand_out(self) -> tuple[Event, ...]:
+        with contextlib.suppress(TaskError):  # The task's own commit reports it.
+            self.commit()
+        events, self.events, self._committed = tuple(self.events), [], 0
+        return events
+
+    def nodes_up(self) -> Steps[None]:
+        yield from self.until(lambda: not self.robot.trouble(), self.robot.trouble)
+
+    def leave_to_move(self) -> Steps[None]:
+        """Wait out a pause. Anything may have been changed meanwhile."""
+        if self.memory.paused:
+            self.emit(Kind.PAUSED, self.memory.paused)
+            while self.memory.paused:
+                yield
+            self.emit(Kind.RESUMED, "resumed")
+            self.moved = self.now
 
     def has_stopped(self) -> bool:
         return self.job is None or self.job.poll() is not None
@@ -144,7 +188,7 @@ class Context:
 
     def report(self, error: StageError, call: ToolCall) -> None:
         """Emit a failure, once however far up it is passed."""
-        if not error.reported:
+        if not error.reported and error.code is not Fault.PAUSED:
             error.reported = True
             self.emit(
                 Kind.DISTURBANCE if error.code is Fault.SCENE_CHANGED else Kind.FAILURE,
@@ -164,10 +208,6 @@ class Context:
             if self.now > limit:
                 raise TaskError(ErrorCode.NOT_READY, trouble())
             yield
-
-    def result(self, future: Future[T], node: str) -> Steps[T]:
-        yield from self.until(future.done, lambda: f"the {node} does not answer")
-        return future.result()
 
     def state_from(self, time: float) -> Steps[None]:
         yield from self.until(

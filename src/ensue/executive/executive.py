@@ -6,51 +6,57 @@ from dataclasses import replace
 
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context, Robot, Settings
+from ensue.executive.journal import Entry, Journal
+from ensue.executive.memory import LongTerm
 from ensue.executive.mission import Mission
 from ensue.language.grammar import Grammar
+from ensue.model.regions import SHUT
 from ensue.model.site import Site
-from ensue.planning.goals import Goal
+from ensue.planning.goals import Goal, Meaning
 from ensue.planning.graph import TaskGraph
-from ensue.planning.operators import State
+from ensue.planning.operators import holds
 from ensue.planning.planner import Planner
 from ensue.state.belief import Belief
+from ensue.state.calls import ToolCall
 from ensue.state.events import Event
 from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
-from ensue.state.variables import Condition, Value
-from ensue.tools.runner import Steps
+from ensue.state.variables import Condition, Variable
+from ensue.tools.runner import SLOWEST, Steps
 
 
 class Executive:
-    """Starts tasks, and keeps the history that outlasts them, such as what has been cooked."""
+    """Starts tasks, and keeps what outlasts them, such as what has been cooked, or a pause."""
 
-    def __init__(self, site: Site, robot: Robot, planner: Planner, settings: Settings) -> None:
+    def __init__(
+        self, site: Site, robot: Robot, planner: Planner, settings: Settings, journal: Journal
+    ) -> None:
         self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
-        self.history: State = {}
-        self.lids: dict[str, Value] = {}
+        self.memory = LongTerm(journal)
         self._grammar = Grammar(site)
 
-    def read(self, task: Task) -> Goal:
+    def read(self, task: Task, meaning: Meaning | None = None) -> Goal:
         if task.goal and task.request.strip():
             message = "give a request or a structured goal, not both"
             raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
-        return Goal(task.goal or self._grammar.read(task.request), self.site)
+        return Goal(task.goal or self._grammar.read(task.request), self.site, meaning)
 
     def start(self, task_id: str, task: Task) -> "TaskRun":
-        return TaskRun(self, task_id, task)
+        return TaskRun(self, task.task_id or task_id, task)
 
 
 class TaskRun:
     def __init__(self, executive: Executive, task_id: str, task: Task) -> None:
-        self.id, self.task = task_id, task
+        self.id = task_id
         self.result: Result | None = None
         """Set once the task has ended and the robot has stopped."""
-        self._executive = executive
+        self._executive, self._journal = executive, executive.memory.journal
         self._context = Context(
-            executive.site, executive.robot, executive.settings, executive.history, executive.lids
+            executive.site, executive.robot, executive.settings, executive.memory, task
         )
         self._agenda: Agenda | None = None
         self._visible: set[str] | None = None
         self._abort: TaskError | None = None
+        self._started = 0.0
         self._steps = self._run()
 
     @property
@@ -71,21 +77,21 @@ class TaskRun:
         self._abort = self._abort or error
 
     def note(self, event: Event) -> None:
-        """Pass another node's event on to the client."""
+        """Pass another node's event on to the journal and the client."""
         self._context.events.append(event)
 
     def step(self, now: float, belief: Belief) -> Progress:
         context = self._context
         context.now, context.belief = now, self._filtered(belief)
-        if not context.began:
+        if not self._started:
             # A simulated clock reads 0 until its first tick, and the task's time counts from then.
-            context.began = context.moved = context.touched = now
-        limit = self.task.deadline or context.settings.deadline
-        if now > context.began + limit:
+            self._started = context.began = context.moved = context.touched = now
+        limit = context.task.deadline or context.settings.deadline / context.speed
+        if now > self._started + limit:
             self.abort(TaskError(ErrorCode.DEADLINE_EXCEEDED, f"not finished within {limit:g} s"))
-        if context.began or self._abort:
+        if self._started or self._abort:
             next(self._steps, None)
-        events, context.events = tuple(context.events), []
+        events = context.hand_out()
         if (stage := context.stage) is None:
             return Progress(self.id, events=events)
         effects = [effect for effect in stage.effects if not effect.relative]
@@ -104,42 +110,94 @@ class TaskRun:
         try:
             while not self._abort:
                 next(work)
+                context.commit()
                 yield
             raise self._abort
         except StopIteration as done:
-            code, message = ErrorCode.NONE, done.value
+            ending = done.value
         except TaskError as error:
-            code, message = error.code, error.message
+            ending = error
         except Exception as error:
             logging.getLogger(__name__).exception("the task crashed")
-            code, message = ErrorCode.INTERNAL_ERROR, repr(error)
+            ending = TaskError(ErrorCode.INTERNAL_ERROR, repr(error))
         work.close()
         limit = context.now + context.settings.patience
         while not context.has_stopped() and context.now < limit:
             yield
-        context.forget_vanished()
-        self.result = self._result(code, message)
+        result = ending if isinstance(ending, Result) else self._result(ending)
+        if context.task_id:
+            try:
+                if self._agenda:
+                    context.memory.forget_vanished(context.belief, lost_too=True)
+                context.commit()
+                self._journal.end(result)
+            except TaskError as error:
+                if result.error_code is not error.code:
+                    result = replace(result, message=f"{result.message}; {error}")
+        self.result = result
 
-    def _work(self) -> Steps[str]:
-        context, robot = self._context, self._executive.robot
-        goal = self._executive.read(self.task)
-        yield from context.until(
-            lambda: not robot.missing(), lambda: f"not up: {', '.join(robot.missing())}"
-        )
+    def _work(self) -> Steps[Result]:
+        context, executive = self._context, self._executive
+        entry = self._admit()
+        if entry and entry.result:
+            return entry.result
+        if entry:
+            context.resume(entry)
+            if context.task.discard:
+                raise TaskError(ErrorCode.CANCELLED, "discarded")
+        context.goal = goal = executive.read(context.task, entry.meaning if entry else None)
+        if not (entry or context.task.plan_only):
+            self._journal.begin(self.id, context.began, context.task)
+            context.task_id = self.id
+        yield from context.nodes_up()
+        context.moved = context.now
         yield from context.frames()
-        context.forget_vanished()
+        context.memory.forget_vanished(context.belief, lost_too=entry is None)
         if not context.settings.discovery:
             self._visible = set(context.belief.tracks)
-        self._agenda = Agenda(context, goal, self._executive.planner)
-        return (yield from Mission(context, self._agenda).run())
+        self._agenda = Agenda(context, goal, executive.planner)
+        message = yield from Mission(context, self._agenda).run()
+        return self._result(TaskError(ErrorCode.NONE, message))
 
-    def _result(self, code: ErrorCode, message: str) -> Result:
-        success = code is ErrorCode.NONE
+    def _admit(self) -> Entry | None:
+        """Refuse a goal that makes no sense. Gives the earlier task that it names, if any."""
+        task = self._context.task
+        if task.speed and not SLOWEST <= task.speed <= 1:
+            message = f"speed must be from {SLOWEST} to 1, not {task.speed:g}"
+            raise TaskError(ErrorCode.BAD_GOAL, message)
+        if task.task_id and (task.request.strip() or task.goal or task.plan_only):
+            raise TaskError(ErrorCode.BAD_GOAL, "a task_id goes with no request and no plan_only")
+        if task.discard and not task.task_id:
+            raise TaskError(ErrorCode.BAD_GOAL, "give the task_id of the task to discard")
+        if task.task_id:
+            if entry := self._journal.entry(task.task_id):
+                return entry
+            raise TaskError(ErrorCode.BAD_GOAL, f"there is no task {task.task_id[:100]!r}")
+        if not task.plan_only and (unfinished := self._journal.unfinished()):
+            self.id = unfinished
+            message = f"task {unfinished} is unfinished: send its task_id, to go on or to discard"
+            raise TaskError(ErrorCode.UNFINISHED_TASK, message)
+        return None
+
+    def _result(self, ending: TaskError) -> Result:
+        code, message, agenda, left = ending.code, ending.message, self._agenda, self._left()
+        success = code is ErrorCode.NONE and not self._context.task.plan_only
         if held := self._context.belief.held:
             message += f"; still holding {held.id}"
-        if self._agenda is None:
-            return Result(self.id, success, code, message)
+        if agenda is None:
+            return Result(self.id, success, code, message, left=left)
         unmet: tuple[Condition, ...] = ()
         with contextlib.suppress(TaskError):  # An ambiguous goal has no conditions to list.
-            unmet = () if success or code is ErrorCode.INTERNAL_ERROR else self._agenda.unmet()
-        return Result(self.id, success, code, message, unmet, self._agenda.planner_s)
+            unmet = () if success or code is ErrorCode.INTERNAL_ERROR else agenda.unmet()
+        plan: tuple[ToolCall, ...] = () if success else agenda.stages[agenda.cursor :]
+        return Result(self.id, success, code, message, unmet, agenda.planner_s, plan, left)
+
+    def _left(self) -> tuple[Variable, ...]:
+        """What is held or under way, by the domain's ``stable``, and each lid that is not shut."""
+        belief, situation = self._context.belief, self._context.situation
+        unstable = (each.key for each in situation.stable if not holds(each, situation.state))
+        ajar = (lid.container for lid in belief.lids if lid.angle > SHUT)
+        return (
+            *(Variable(*key, situation.state[key]) for key in unstable if key in situation.state),
+            *(Variable("open", (name,), True) for name in ajar),
+        )

@@ -5,10 +5,10 @@ from scipy.spatial.distance import cdist
 
 from ensue.model.robot import Robot
 from ensue.motion.collisions import CollisionScene
-from ensue.state import geometry
+from ensue.state import voxels
 from ensue.state.belief import Body
 from ensue.state.events import Event, Kind
-from ensue.state.geometry import Array, View
+from ensue.state.geometry import Array, Solids, View
 from ensue.state.intent import Intent
 
 _TOLERANCE = 0.02
@@ -42,12 +42,8 @@ class Guard:
     def expect(self, intent: Intent) -> Event | None:
         """A new move. An obstacle that it was planned round, or stays away from, is forgotten."""
         self._intent, self._halted_at, was = intent, intent.start, self.blocked
-        into_boxes = np.array([geometry.invert(box.pose) for box in intent.expected]).reshape(
-            -1, 4, 4
-        )
-        self._turns = into_boxes[:, :3, :3].reshape(-1, 3).T
-        self._shifts = into_boxes[:, :3, 3].ravel()
-        self._halves = np.ravel([box.size for box in intent.expected]) / 2 + _TOLERANCE
+        self._expected = Solids(intent.expected, _TOLERANCE)
+        self._clutter = voxels.keys(voxels.around(intent.clutter, voxels.SIDE))
         self._obstacle = self._unexpected(self._obstacle, intent.start)
         return self._change(was, intent.start)
 
@@ -69,7 +65,7 @@ class Guard:
         return self._change(was, body.stamp)
 
     def _unexpected(self, points: Array, now: float) -> Array:
-        """The points that are near what is left of the path, and in no expected box."""
+        """The points that are near what is left of the path, and in nothing that is expected."""
         intent = self._intent
         assert intent
         ahead = intent.points[
@@ -78,8 +74,8 @@ class Guard:
         near = self._near + intent.load_radius / 2
         around = (points > ahead.min(axis=0) - near) & (points < ahead.max(axis=0) + near)
         points = points[around.all(axis=1)]
-        within = np.abs(points @ self._turns + self._shifts) <= self._halves
-        points = points[~(within[:, 0::3] & within[:, 1::3] & within[:, 2::3]).any(axis=1)]
+        points = points[~self._expected.contain(points)]
+        points = points[~np.isin(voxels.keys(points), self._clutter)]
         return points[cdist(points, ahead).min(axis=1) <= near]
 
     def _change(self, was: bool, now: float) -> Event | None:

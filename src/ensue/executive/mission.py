@@ -6,6 +6,7 @@ from py_trees.common import Status
 
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context, StageError
+from ensue.executive.remedies import REGRASP, Remedies
 from ensue.executive.stages import Stages
 from ensue.executive.tree import BundleTree
 from ensue.planning.graph import Flaw, TaskGraph, analyse
@@ -18,14 +19,23 @@ from ensue.tools.runner import Steps
 _FINAL_CHECK = ToolCall("verify_goal")
 _SETTLING = 0.4
 """Seconds before the last look, in which what was just let go can still topple."""
-_FATAL = {Fault.UNAVAILABLE: ErrorCode.NOT_READY, Fault.HALTED: ErrorCode.STOPPED}
-"""Faults that are never retried: a node is gone, or somebody else has stopped the arm."""
+_TAKEN_OVER = (Fault.HALTED, Fault.CONTROLLER, Fault.REJECTED)
+"""Someone or something else has stopped the robot. These are never retried: they latch a pause."""
+_BLAMELESS = (*_TAKEN_OVER, Fault.PAUSED, Fault.UNAVAILABLE, Fault.SCENE_CHANGED)
+_SETBACKS = 20
+"""How often in a row a stage may be cut short by a change of scene, at no cost to it."""
+_TRIES = 4
+_AFTER_OUTAGE = 0.5
 
 
 class Mission:
     def __init__(self, context: Context, agenda: Agenda) -> None:
         self._context, self._agenda = context, agenda
         self._stages = Stages(context)
+        self._remedies = Remedies(context)
+        self._setbacks = 0
+        self._outage: float | None = None
+        """When a node or a sensor first failed, unless a stage has been done since."""
         self._checked: State = {}
         self._explained = False
         """Whether an event has already said why the plan is about to be mended."""
@@ -35,6 +45,8 @@ class Mission:
         agenda = self._agenda
         self._note_lids()
         yield from agenda.replan("first plan")
+        if self._context.task.plan_only:
+            return "planned for what is in sight, and moved nothing"
         while True:
             if agenda.cursor < len(agenda.stages):
                 yield from self._run_bundle()
@@ -44,15 +56,22 @@ class Mission:
                 return agenda.conclusion()
             yield from self._find_place_in_plan()
 
+    def _parameters(self, call: ToolCall) -> dict[str, float]:
+        return self._remedies.parameters(call, self._agenda.failures[call])
+
     def _run_bundle(self) -> Steps[None]:
         """Run to the next stable point, unless a stage fails or the bundle stops making sense."""
-        context, agenda = self._context, self._agenda
+        agenda = self._agenda
         assert agenda.graph
-        tree = BundleTree(agenda.graph, agenda.cursor, self._stages, agenda.failures.__getitem__)
+        tree = BundleTree(agenda.graph, agenda.cursor, self._stages, self._parameters)
         try:
             while True:
                 self._note_lids()
-                status, agenda.cursor = tree.tick(), tree.cursor
+                status = tree.tick()
+                for call in agenda.stages[agenda.cursor : tree.cursor]:
+                    self._remedies.succeeded(call)
+                    self._setbacks, self._outage = 0, None
+                agenda.cursor = tree.cursor
                 if status != Status.RUNNING or not self._monitor(tree.stop):
                     break
                 yield
@@ -61,26 +80,51 @@ class Mission:
                 unplaceable = tree.error.code is Fault.NO_PLACEMENT
                 blamed = agenda.stages[tree.stop - 1 if unplaceable else agenda.cursor]
                 self._note_failure(tree.error, blamed)
-                if unplaceable:
-                    agenda.regrasp(blamed.args[0])
+                if tree.error.code not in _BLAMELESS and blamed not in agenda.banned:
+                    self._remedy(blamed, tree.error.code)
         finally:
             tree.interrupt()
             self._stages.abandon()
         if status != Status.SUCCESS:
             agenda.discard_replanning()
-            yield from context.until(context.has_stopped, lambda: "a cancelled tool does not stop")
-            context.moved = context.now
-            yield from context.frames()
+            yield from self._regroup(tree.error if status == Status.FAILURE else None)
+
+    def _remedy(self, call: ToolCall, fault: Fault) -> None:
+        if self._remedies.failed(call, fault) == REGRASP:
+            self._agenda.regrasp(call.args[0])
 
     def _note_failure(self, error: StageError, call: ToolCall) -> None:
         context = self._context
-        if not error.reported:
+        if not error.reported and error.code is not Fault.PAUSED:
             context.report(error, context.stage.call if context.stage else call)
             context.running.clear()
-        if error.code in _FATAL:
-            raise TaskError(_FATAL[error.code], str(error))
-        self._agenda.failures[call] += error.code is not Fault.SCENE_CHANGED
+        if error.code in _TAKEN_OVER:
+            context.memory.pause(str(error))
+        if error.code is Fault.REJECTED:
+            raise TaskError(ErrorCode.STOPPED, f"{error}; paused until resumed")
+        self._setbacks += error.code in (Fault.SCENE_CHANGED, Fault.UNAVAILABLE)
+        restless = error.code is Fault.SCENE_CHANGED and self._setbacks > _SETBACKS
+        self._agenda.failures[call] += error.code not in _BLAMELESS or restless
         self._explained = True
+
+    def _regroup(self, error: StageError | None) -> Steps[None]:
+        """Wait until the robot stands, may move, is whole, and has seen the scene as it is now."""
+        context = self._context
+        yield from context.until(context.has_stopped, lambda: "a cancelled tool does not stop")
+        if error and error.code is Fault.UNAVAILABLE:
+            self._outage = self._outage or context.now
+            if context.now > self._outage + context.settings.patience and self._setbacks > _TRIES:
+                raise TaskError(ErrorCode.NOT_READY, str(error))
+            again = context.now + _AFTER_OUTAGE * min(self._setbacks, _TRIES)
+            while context.now < again:
+                yield
+        while context.memory.paused or context.robot.trouble():
+            yield from context.leave_to_move()
+            yield from context.until(
+                lambda: context.memory.paused or not context.robot.trouble(), context.robot.trouble
+            )
+        context.moved = context.now
+        yield from context.frames()
 
     def _monitor(self, stable_point: int) -> bool:
         """Test the rest of the plan against each new state. False if the bundle must stop now.
@@ -113,7 +157,10 @@ class Mission:
             is_open = situation.state.get(key)
             if is_open is None or (context.planned and key in context.planned.changes):
                 continue
-            was_open, context.lids[name] = context.lids.get(name, is_open), is_open
+            was_open, context.memory.lids[name] = (
+                context.memory.lids.get(name, is_open),
+                bool(is_open),
+            )
             call = ToolCall("open" if is_open else "close", (name,))
             if was_open != is_open and (operator := situation.operator(call, situation.state)):
                 context.remember(operator.changes(situation.state))
@@ -175,6 +222,8 @@ class Mission:
             self._note_failure(error, _FINAL_CHECK)
             if _FINAL_CHECK in agenda.banned:
                 raise TaskError(ErrorCode.EXECUTION_FAILED, str(error)) from None
+            self._stages.abandon()
+            yield from self._regroup(error)
             return False
         finally:
             self._stages.abandon()

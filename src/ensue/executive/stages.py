@@ -11,10 +11,12 @@ from ensue.state.calls import Fault, Finished, Outcome, ToolCall
 from ensue.state.events import Kind, Level
 from ensue.state.task import ErrorCode, TaskError
 from ensue.state.variables import Condition
-from ensue.tools.runner import Steps
+from ensue.tools.runner import SLOWEST, Steps
 
 _VIEWS = 3
 """How many viewpoints are tried for one unknown condition."""
+_APPROACHES = 3
+_ASK_AGAIN = 2.0
 _PROPRIOCEPTIVE = ("held", "near", "stowed")
 
 Since = Callable[[Condition], float]
@@ -43,15 +45,20 @@ class Stages:
     def prepare(self, call: ToolCall) -> Steps[None]:
         """L2: see to the needs that are met on demand, then check them all against the scene."""
         context = self._context
-        for need in self._operator(call).needs:
-            if need.then.name in context.site.domain.on_demand and not self._holds(need.then):
-                skill = context.site.domain.on_demand[need.then.name]
-                yield from self._aside(ToolCall(skill, need.then.args))
+        on_demand = context.site.domain.on_demand
+        # The look on arrival may show the furniture elsewhere, and its station with it.
+        for _ in range(_APPROACHES):
+            wanted = [n.then for n in self._operator(call).needs if n.then.name in on_demand]
+            for need in wanted:
+                if not self._holds(need):
+                    yield from self._aside(ToolCall(on_demand[need.name], need.args))
+            if not context.site.domain.skills[call.name].on_demand:
+                yield from context.frames()
+            if all(map(self._holds, wanted)):
+                break
         if not context.settings.verification:
             yield from context.frames()
             return
-        if not context.site.domain.skills[call.name].on_demand:
-            yield from context.frames()
         needs = list(binding(self._operator(call).needs, context.situation.state))
         arrived = context.moved
 
@@ -63,8 +70,15 @@ class Stages:
 
     def act(self, call: ToolCall, planned: bool = True) -> Steps[None]:
         """Run the tool, for as long as the skill declares and its invariants hold."""
-        context, operator = self._context, self._operator(call)
-        state, skill = context.situation.state, context.site.domain.skills[call.name]
+        context, skill = self._context, self._context.site.domain.skills[call.name]
+        if context.task.confirm and skill.tool != "wait":
+            context.memory.pause(f"next is {call}")
+            yield from context.leave_to_move()
+            yield from self.prepare(call)
+        self._check_pause()
+        operator, state = self._operator(call), context.situation.state
+        speed = max(context.speed * call.number("speed", 1.0), SLOWEST)
+        call = call.having(speed=speed) if speed < 1 else call
         context.stages_begun += 1
         effects = operator.firing(state)
         context.running.append(
@@ -72,17 +86,20 @@ class Stages:
         )
         targets = [effect.target for effect in effects if not effect.relative]
         context.emit(Kind.STAGE_STARTED, str(call), conditions=tuple(targets))
+        context.memory.journal.attempt(context.task_id, context.stages_begun, call, context.belief)
+        context.commit()
         tool = ToolCall(skill.tool or call.name, call.args, call.parameters)
         context.job = Finished(Outcome()) if tool.name == "wait" else context.robot.start(tool)
         invariants = list(binding(operator.invariants, state))
-        began = context.now
+        began, most = context.now, skill.duration.most / speed
         try:
             while (outcome := context.job.poll()) is None or (
                 outcome.ok and context.now < began + skill.duration.least
             ):
+                self._check_pause()
                 self._watch(invariants)
-                if context.now > began + skill.duration.most:
-                    message = f"{call} took longer than {skill.duration.most:g} s"
+                if context.now > began + most:
+                    message = f"{call} took longer than {most:g} s"
                     raise StageError(Level.EXECUTION, Fault.TIMEOUT, message)
                 yield
         finally:
@@ -93,6 +110,10 @@ class Stages:
         if not outcome.ok:
             evidence = [context.belief.variable(each.key) for each in targets]
             raise StageError(Level.EXECUTION, outcome.code, outcome.message, targets, evidence)
+
+    def _check_pause(self) -> None:
+        if reason := self._context.memory.paused:
+            raise StageError(Level.EXECUTION, Fault.PAUSED, reason)
 
     def _watch(self, invariants: Sequence[Condition]) -> None:
         if not self._context.settings.verification:
@@ -223,12 +244,17 @@ class Stages:
         wanted = context.belief.stamp, context.belief.looked
         limit = context.now + context.settings.patience
         while True:
-            verdict = yield from context.result(context.robot.verify(checks), "verifier")
-            if verdict.stamp >= wanted[0] and verdict.looked >= wanted[1]:
+            # A verifier that has died and come back knows nothing of an earlier question.
+            answer, again = context.robot.verify(checks), context.now + _ASK_AGAIN
+            while not answer.done() and context.now < again:
+                yield
+            verdict = answer.result() if answer.done() else None
+            if verdict and verdict.stamp >= wanted[0] and verdict.looked >= wanted[1]:
                 yield from context.state_from(verdict.stamp)
                 return verdict
             if context.now > limit:
-                raise TaskError(ErrorCode.NOT_READY, "the verifier does not receive the state")
+                cause = "does not receive the state" if verdict else "does not answer"
+                raise TaskError(ErrorCode.NOT_READY, f"the verifier {cause}")
             yield
 
     def _look_for(self, condition: Condition) -> ToolCall | None:

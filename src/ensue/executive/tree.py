@@ -55,7 +55,11 @@ class BundleTree:
     """One bundle of a task graph. Each stage is: done already, or else check, act and verify."""
 
     def __init__(
-        self, graph: TaskGraph, first: int, stages: Stages, attempt: Callable[[ToolCall], int]
+        self,
+        graph: TaskGraph,
+        first: int,
+        stages: Stages,
+        parameters: Callable[[ToolCall], dict[str, float]],
     ) -> None:
         self._first = first
         self.stop = graph.bundle(first).stop
@@ -63,7 +67,7 @@ class BundleTree:
         self.root = Sequence("bundle", memory=True)
         for index in range(first, self.stop):
             call = graph.stages[index]
-            call = call.having(attempt=float(attempt(call)), **_destination(graph, index))
+            call = call.having(**parameters(call), **_destination(graph, index))
             steps = [
                 _Step("needs", partial(stages.prepare, call)),
                 _Step("tool", partial(_unless_needless, stages, call)),

@@ -1,7 +1,9 @@
 """The six nodes' cores in one object. Given the same seed and inputs, it does the same thing."""
 
+import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,15 @@ import numpy as np
 from ensue.executive.context import Settings
 from ensue.executive.executive import Executive, TaskRun
 from ensue.executive.guard import Guard
+from ensue.executive.journal import Journal
 from ensue.executive.verifier import Check, Verdict, verify
 from ensue.local.hardware import Drives, Images, Sensors
 from ensue.model.robot import Robot
 from ensue.model.site import Site
+from ensue.motion.arm import ArmPlanner
 from ensue.motion.collisions import CollisionScene
 from ensue.motion.localiser import Localiser
+from ensue.motion.stations import settle
 from ensue.perception.estimator import PERIOD, Estimator
 from ensue.perception.perceiver import Perceiver
 from ensue.perception.segmenters import Frame, make_segmenter
@@ -44,7 +49,7 @@ class _Guard:
 
     def __init__(self, robot: Robot) -> None:
         self.core = Guard(robot)
-        self.stops, self.silent = 0, False
+        self.stops = 0
         self.events: list[Event] = []
 
     @property
@@ -74,29 +79,32 @@ class Agent:
         settings: Settings | None = None,
         segmenter: str = "labels",
         fallback: bool = True,
+        journal: Path | None = None,
     ) -> None:
+        site = settle(site, robot)
         self.belief = Belief()
         self.run: TaskRun | None = None
-        self.executive = Executive(site, self, Planner(engine, _Inline()), settings or Settings())
+        self.journal = Journal(journal)
+        self.executive = Executive(
+            site, self, Planner(engine, _Inline()), settings or Settings(), self.journal
+        )
         self._robot, self._sensors = robot, sensors
         self._kinematics = CollisionScene(robot)
         self._localiser = Localiser(site)
-        self._perceiver = Perceiver(site, make_segmenter(segmenter, site.domain))
+        self._perceiver = Perceiver(make_segmenter(segmenter, site.domain))
         self._estimator = Estimator(robot, site)
         self._guard = _Guard(robot)
-        self._manipulation = Manipulation(
-            robot, site, drives, self._guard, np.random.default_rng(seed), fallback
-        )
-        self._navigation = Navigation(robot, site, drives)
+        planner = ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))
+        self._manipulation = Manipulation(planner, site, drives, self._guard, fallback)
+        self._navigation = Navigation(robot, site, drives) if robot.base else None
+        self._runners = [each for each in (self._navigation, self._manipulation) if each]
         self._now = 0.0
         self._scanned = self._glimpsed = -np.inf
-        self._tasks = 0
 
     def begin(self, task: Task) -> TaskRun:
         if self.run and not self.run.result:
             raise RuntimeError(f"task {self.run.id} is still running")
-        self._tasks += 1
-        self.run = self.executive.start(str(self._tasks), task)
+        self.run = self.executive.start(uuid.uuid4().hex[:12], task)
         return self.run
 
     def step(self, now: float) -> Progress | None:
@@ -105,16 +113,17 @@ class Agent:
         body = self._feel()
         changed = self._estimator.feel(body, self._manipulation.arm.mover.squeezing)
         run = self.run if self.run and not self.run.result else None
-        looking = self._manipulation.senses.looking or (run is not None and run.looking)
+        looking = any(each.senses.looking for each in self._runners) or bool(run and run.looking)
         self._watch(body)
         events, self._guard.events = self._guard.events + (self._look(body) if looking else []), []
+        events += [event for tools in self._runners for event in tools.hand_out()]
         if run:
             for event in events:
                 run.note(event)
         if looking or changed or now >= self.belief.stamp + PERIOD:
             self.belief = self._estimator.belief()
         progress = run.step(now, self.belief) if run else None
-        for tools in (self._manipulation, self._navigation):
+        for tools in self._runners:
             tools.step(now, self.belief, body)
         return progress
 
@@ -129,14 +138,16 @@ class Agent:
 
     def _feel(self) -> Body:
         robot, odometry = self._robot, self._sensors.odometry()
-        joints, fingers = np.split(self._sensors.joints(), [len(robot.arm.joints)])
-        if self._now >= self._scanned + 1 / robot.lidar.rate - 1e-6:
+        joints, fingers = np.split(self._sensors.joints(), [len(robot.joints)])
+        lidar = robot.base and robot.base.lidar
+        if lidar and self._navigation and self._now >= self._scanned + 1 / lidar.rate - 1e-6:
             self._scanned, self._kinematics.base = self._now, odometry
-            lidar, returns = self._kinematics.pose(joints, robot.lidar.frame), self._sensors.scan()
-            self._localiser.update(lidar, returns)
-            self._navigation.see(apply(self._localiser.map_to_odom @ lidar, returns), self._now)
+            pose, returns = self._kinematics.pose(joints, lidar.frame), self._sensors.scan()
+            self._localiser.update(pose, returns)
+            self._navigation.see_scan(apply(self._localiser.map_to_odom @ pose, returns), self._now)
         base = self._kinematics.base = self._localiser.map_to_odom @ odometry
-        return Body(self._now, base, self._kinematics.pose(joints), joints, robot.gap(fingers[0]))
+        gap, efforts = robot.gripper.gap_at(fingers[0]), self._sensors.efforts()
+        return Body(self._now, base, self._kinematics.pose(joints), joints, gap, efforts)
 
     def _view(self, body: Body, camera: str, images: Images) -> View:
         pose = self._kinematics.pose(body.joints, self._robot.cameras[camera].frame)
@@ -149,6 +160,9 @@ class Agent:
             self._glimpsed = self._now
             view = self._view(body, settings.camera, self._sensors.glimpse())
             self._guard.note(self._guard.core.watch(view, body))
+        if self._navigation and self._navigation.wants_depth(self._now):
+            view = self._view(body, settings.camera, self._sensors.glimpse())
+            self._navigation.see_depth(view, body)
 
     def _look(self, body: Body) -> list[Event]:
         events = []
@@ -161,12 +175,11 @@ class Agent:
     # The other nodes, as the executive calls them.
 
     def start(self, call: ToolCall) -> Job:
-        return (
-            self._navigation if call.name in self._navigation.tools else self._manipulation
-        ).start(call)
+        offering = (each for each in self._runners if call.name in each.tools)
+        return next(offering, self._manipulation).start(call)
 
     def verify(self, checks: Sequence[Check]) -> Future[Verdict]:
         return _Inline().submit(verify, self.belief, checks)
 
-    def missing(self) -> list[str]:
-        return []
+    def trouble(self) -> str:
+        return ""

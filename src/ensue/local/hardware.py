@@ -21,6 +21,9 @@ class Sensors(Protocol):
     def joints(self) -> Array:
         """The positions of the arm's joints, then the fingers'."""
 
+    def efforts(self) -> Array | None:
+        """Those of the arm's joints, if they are measured."""
+
     def odometry(self) -> Pose: ...
 
     def scan(self) -> Array:

@@ -172,9 +172,13 @@ def locate(what: str, name: str | Path, beside: Path | None = None) -> Path:
     raise InputError(f"{beside}: {cause}" if beside else cause)
 
 
-def setting_of(scene: Path, content: dict[str, Any]) -> tuple[Path, Path]:
-    """The site file and the robot file that a scene names."""
+def setting_of(scene: Path, content: dict[str, Any]) -> tuple[Path, Path, Path]:
+    """The files that a scene names: its layout, the site that the robot is given, the robot."""
     if not isinstance(layout := content.get("layout"), str):
         raise InputError(f"{scene}: layout: give one of {', '.join(built_in('site'))}, or a file")
-    robot = str(content.get("robot") or "mobile_panda")
-    return locate("site", layout.strip(), scene), locate("robot", robot.strip(), scene)
+    site, robot = str(content.get("site") or layout), str(content.get("robot") or "mobile_panda")
+    return (
+        locate("site", layout.strip(), scene),
+        locate("site", site.strip(), scene),
+        locate("robot", robot.strip(), scene),
+    )

@@ -50,6 +50,20 @@ class Container(Entry):
         centre = geometry.pose(-self.lid.size[0] - self.handle_offset, 0, self.wall / 2)
         return Box(centre, (self.handle_diameter, 0.12, self.handle_diameter))
 
+    @property
+    def bracket(self) -> Box:
+        """The box round the bar and what carries it, in the hinge frame."""
+        reach, (_, width, height) = self.handle_offset + self.handle_diameter / 2, self.handle.size
+        return Box(
+            geometry.pose(-self.lid.size[0] - reach / 2, 0, self.wall / 2), (reach, width, height)
+        )
+
+    @property
+    def panel(self) -> Box:
+        """A generous box round the lid and its handle, in the hinge frame."""
+        length = self.lid.size[0] + self.handle_offset + self.handle_diameter
+        return Box(geometry.pose(-length / 2), (length, self.lid.size[1], 0.04))
+
 
 class Region(Entry):
     centre: Vector
@@ -61,7 +75,7 @@ class Region(Entry):
     margin: Annotated[float, Field(ge=0)] = 0.03
     """How far outside that rectangle an object at the same height still counts as in it."""
     station: Name | None = None
-    """Where the base stands to reach it. Only a tray has none."""
+    """Where the base stands to reach it. One is worked out if none is named."""
     from_side: bool = False
     """True under a shelf, where the gripper can only come in along the x axis."""
     container: Container | None = None
@@ -144,6 +158,14 @@ class Region(Entry):
         if not on_arc or abs(y) > bar.size[1] / 2:
             return None
         return math.atan2(z, -x) - math.atan2(bar.pose[2, 3], -bar.pose[0, 3])
+
+    def envelope(self) -> Box:
+        """The box round a container with its lid shut, the handle aside."""
+        assert self.container
+        inside = Box(
+            self.frame @ geometry.pose(z=self.container.inside[2] / 2), self.container.inside
+        )
+        return inside.grown(self.container.wall)
 
     def walls(self) -> list[Box]:
         if not self.container:

@@ -1,47 +1,65 @@
-"""A robot: its description, frames, limits and sensors. Lengths in metres, angles in radians."""
+"""A robot: its description, frames, limits and sensors. Lengths in metres, angles in radians.
 
-import importlib.metadata
+Keys marked "for simulators" are not needed for a real robot, whose drivers know these things.
+"""
+
+import copy
 import math
-import os
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Self
-from xml.etree import ElementTree
+from typing import Annotated, Literal, Self
+from xml.etree.ElementTree import Element
 
 from pydantic import Field, model_validator
 
-from ensue.model import files
+from ensue.model import files, urdf
 from ensue.model.files import Entry, Format, Name, Positive, Vector, require
 
 Share = Annotated[float, Field(gt=0, le=1)]
+Pixels = Annotated[int, Field(ge=16, le=4096)]
+Topic = Annotated[str, Field(pattern=r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$")]
+"""A ROS name. Without a leading slash, it lies in Ensue's namespace."""
 
 
 class Arm(Entry):
-    joints: tuple[str, ...] = Field(min_length=6)
+    group: str | None = None
+    """The arm's group in the SRDF. Without one, the arm is every joint that moves the TCP."""
     tcp: str
     """The frame between the fingertips: z leads away from the wrist, y is the closing axis."""
-    controller: str
+    controller: Topic
     ready: tuple[float, ...]
     """A relaxed posture facing forwards, from which inverse kinematics starts."""
     stow: tuple[float, ...]
     """The posture for driving, clear of the head camera's view, with the gripper pointing down."""
-    acceleration: Positive
+    acceleration: Positive = 1.5
     speed: Share = 0.25
     """The share of the URDF's velocity limits that free motion may use."""
     contact_speed: Share = 0.1
     """The same, for approaching, lifting and moving lids."""
     path_tolerance: Positive = 0.05
-    """The controller aborts a move when a joint lags by more than this."""
+    """The controller aborts a free move when a joint lags by more than this."""
+    contact_tolerance: Positive = 0.02
+    """The same, for a move near or in contact."""
+    contact_effort: Positive = 0.9
+    """Such a move also ends when a joint reports more than this share of its effort limit."""
+    tilt: Annotated[float, Field(gt=0)] = math.radians(10)
+    """How far from upright a carried object may lean. Above pi, it may turn any way."""
+
+    @property
+    def action(self) -> str:
+        return f"{self.controller}/follow_joint_trajectory"
 
 
 class Gripper(Entry):
     joints: tuple[str, ...] = Field(min_length=1)
-    """The finger joints. The first is commanded, and is at 0 when the gripper is shut."""
-    controller: str
-    travel: Positive
-    """The first joint's position when wide open."""
+    """The finger joints. The first is commanded."""
+    controller: Topic
+    interface: Literal["parallel_gripper_command", "gripper_command"] = "parallel_gripper_command"
+    shut: float = 0.0
+    wide: float
+    """The first joint's positions with the fingers together, and wide open."""
     gap: Positive
-    """The distance between the fingers then."""
+    """The distance between the fingers when wide open."""
     force: Positive = 20.0
     """Newtons."""
     fingertip: Positive
@@ -51,31 +69,63 @@ class Gripper(Entry):
     hand: tuple[Positive, Positive]
     """The palm's thickness, and the hand's width along the closing axis."""
 
+    @property
+    def action(self) -> str:
+        return f"{self.controller}/gripper_cmd"
+
+    def gap_at(self, position: float) -> float:
+        return self.gap * (position - self.shut) / (self.wide - self.shut)
+
+    def position_for(self, gap: float) -> float:
+        return self.shut + (self.wide - self.shut) * min(max(gap / self.gap, 0.0), 1.0)
+
+
+class Wheels(Entry):
+    joints: tuple[str, str]
+    """The left and the right."""
+    radius: Positive
+    separation: Positive
+
+
+class Lidar(Entry):
+    frame: str
+    fov: Positive
+    beams: Annotated[int, Field(ge=16, le=10_000)]
+    rate: Positive
+    range: Positive
+
 
 class Base(Entry):
-    frame: str
+    """A base that turns on the spot, about the URDF's root link."""
+
     radius: Positive
     speed: Positive = 0.25
     turn_speed: Positive = 0.6
     acceleration: Positive = 0.4
     turn_acceleration: Positive = 1.0
-    wheels: tuple[str, str]
-    """The left and the right wheel's joint."""
-    wheel_radius: Positive
-    wheel_separation: Positive
+    approach: Positive = 0.35
+    """Nav2 drives to this far behind a station, and Ensue itself the rest of the way."""
+    stamped: bool = True
+    """Whether velocity commands are ``TwistStamped``, or ``Twist``."""
+    wheels: Wheels | None = None
+    lidar: Lidar | None = None
+    """Both for simulators."""
 
 
 class Camera(Entry):
-    """An RGB-D camera. A real one's intrinsics come from its driver; these are for simulators."""
+    """A depth camera. Each topic left out is ``NAME/depth/image_raw`` and so on."""
 
+    depth: Topic
+    info: Topic
+    labels: Topic
+    color: Topic
     frame: str
     """Its optical frame."""
     on_arm: bool = False
-    size: tuple[Annotated[int, Field(ge=16, le=4096)], Annotated[int, Field(ge=16, le=4096)]]
-    fov: Annotated[float, Field(gt=0, lt=math.pi)]
-    """Horizontal."""
-    rate: Positive
-    """Frames per second."""
+    size: tuple[Pixels, Pixels] = (640, 480)
+    fov: Annotated[float, Field(gt=0, lt=math.pi)] = 1.52
+    rate: Positive = 2.5
+    """For simulators: the image's size, its horizontal field of view, and frames per second."""
 
     @property
     def intrinsics(self) -> tuple[float, float, float, float]:
@@ -92,17 +142,45 @@ class Guard(Entry):
     """The frames whose paths it watches."""
     distance: Positive = 0.15
     """Anything unexpected this close to those paths halts the arm."""
-    width: Annotated[int, Field(ge=16, le=4096)] = 96
-    """Pixels across."""
+    width: Pixels = 96
+    depth: Topic | None = None
+    info: Topic | None = None
+    """Another stream from that camera, such as a decimated one."""
     rate: Positive = 10.0
+    """For simulators."""
 
 
-class Lidar(Entry):
-    frame: str
-    fov: Positive
-    beams: Annotated[int, Field(ge=16, le=10_000)]
-    rate: Positive
-    range: Positive
+class Frames(Entry):
+    map: str | None = None
+    """The frame of the site file: ``map``, or for a fixed base the URDF's root link."""
+    odom: str = "odom"
+
+
+class Topics(Entry):
+    joint_states: Topic = "joint_states"
+    tf: Topic = "tf"
+    tf_static: Topic = "tf_static"
+    scan: Topic = "scan"
+    cmd_vel: Topic = "cmd_vel"
+
+
+class Interlock(Entry):
+    """A topic on which the robot says that it has been stopped, or taken over."""
+
+    topic: Topic
+    type: Annotated[str, Field(pattern=r"^\w+/msg/\w+$")] = "std_msgs/msg/Bool"
+    field: str | None = None
+    """Such as ``mode``; for a ``Bool``, its data. With none, any message is a takeover."""
+    normal: tuple[str, ...] = ("false",)
+    """The field's values while all is well."""
+
+    @property
+    def path(self) -> list[str]:
+        field = self.field or ("data" if self.type == "std_msgs/msg/Bool" else "")
+        return field.split(".") if field else []
+
+    def is_normal(self, value: object) -> bool:
+        return files.fold(str(value)) in map(files.fold, self.normal)
 
 
 class Robot(Entry):
@@ -110,96 +188,155 @@ class Robot(Entry):
     urdf: tuple[Path, ...] = Field(min_length=1)
     """Files whose links and joints together make one robot."""
     srdf: tuple[Path, ...] = ()
-    """Files that list the pairs of links never to check for collision."""
+    """Files with its groups, and the pairs of links never to check for collision."""
+    xacro: dict[str, str] = Field(default_factory=dict)
+    """The arguments of those among the files that end in ``.xacro``."""
+    moveit: tuple[Path, ...] = ()
+    """Files of MoveIt parameters, laid over Ensue's own."""
     arm: Arm
     gripper: Gripper
-    base: Base
+    parked: dict[str, float] = Field(default_factory=dict)
+    """The positions of joints that Ensue does not move, such as a torso's, where not 0."""
+    base: Base | None = None
+    """None for an arm that is bolted down."""
     cameras: dict[Name, Camera] = Field(min_length=1)
-    lidar: Lidar
     guard: Guard
+    interlocks: dict[Name, Interlock] = Field(
+        default_factory=lambda: {"emergency_stop": Interlock(topic="emergency_stop")}
+    )
+    frames: Frames = Frames()
+    topics: Topics = Topics()
     colours: dict[str, Vector] = Field(default_factory=dict)
     """For simulators: links that are not white."""
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
-        description = self.description()
-        joints = [joint.attrib["name"] for joint in description.findall("joint")]
-        links = [link.attrib["name"] for link in description.findall("link")]
-        for entry, names in (
-            ("arm.joints", self.arm.joints),
-            ("gripper.joints", self.gripper.joints),
-            ("base.wheels", self.base.wheels),
-        ):
+        links, joints = (urdf.names(self._urdf, tag) for tag in ("link", "joint"))
+        on_arm = {name: each for name, each in self.cameras.items() if each.on_arm}
+        frames = {"arm.tcp": self.arm.tcp}
+        frames |= {f"cameras.{name}.frame": each.frame for name, each in on_arm.items()}
+        frames |= {f"guard.links[{n}]": name for n, name in enumerate(self.guard.links)}
+        for entry, name in frames.items():
+            require(entry, "link", name, links)
+        for entry, names in (("gripper.joints", self.gripper.joints), ("parked", self.parked)):
             for name in names:
                 require(entry, "joint", name, joints)
-        frames = {"arm.tcp": self.arm.tcp, "base.frame": self.base.frame}
-        frames |= {f"cameras.{name}.frame": each.frame for name, each in self.cameras.items()}
         require("guard.camera", "camera", self.guard.camera, self.cameras)
-        frames |= {f"guard.links[{n}]": name for n, name in enumerate(self.guard.links)}
-        for entry, name in (frames | {"lidar.frame": self.lidar.frame}).items():
-            require(entry, "link", name, links)
-        for entry, posture in (("arm.ready", self.arm.ready), ("arm.stow", self.arm.stow)):
-            if len(posture) != len(self.arm.joints):
-                raise ValueError(f"{entry}: expected {len(self.arm.joints)} joint positions")
-        _merge(self.srdf)
+        groups = urdf.names(self._srdf, "group")
+        if self.arm.group:
+            require("arm.group", "group", self.arm.group, groups)
         return self
 
-    def description(self) -> ElementTree.Element:
-        """The whole URDF without its visuals, and with each mesh given by its absolute path."""
-        return _merge(self.urdf)
-
-    def semantics(self) -> ElementTree.Element:
-        return _merge(self.srdf)
+    @model_validator(mode="after")
+    def _check_arm(self) -> Self:
+        listed = ", ".join(self.joints)
+        if len(self.joints) < 6:
+            raise ValueError(f"arm: six joints must lie between {self.root} and the TCP: {listed}")
+        for entry, posture in (("arm.ready", self.arm.ready), ("arm.stow", self.arm.stow)):
+            if len(posture) != len(self.joints):
+                raise ValueError(f"{entry}: expected {len(self.joints)} positions, for {listed}")
+            for name, position, low, high in zip(
+                self.joints, posture, self.limits("lower"), self.limits("upper"), strict=True
+            ):
+                if not low <= position <= high:
+                    raise ValueError(f"{entry}: {name} goes from {low:g} to {high:g} radians")
+        if self.gripper.shut == self.gripper.wide:
+            raise ValueError("gripper: 'shut' and 'wide' must differ")
+        for link in self._urdf.findall("link"):
+            for mesh in link.findall("collision/geometry/mesh"):
+                if not Path(name := mesh.attrib["filename"]).is_file():
+                    raise ValueError(f"urdf: no file {name}; is its workspace sourced?")
+        return self
 
     @cached_property
-    def driven(self) -> tuple[str, ...]:
-        """Every joint that a simulator drives: the arm's, the fingers' and the wheels'."""
-        return (*self.arm.joints, *self.gripper.joints, *self.base.wheels)
+    def _urdf(self) -> Element:
+        return urdf.merge(self.urdf, self.xacro)
+
+    @cached_property
+    def _srdf(self) -> Element:
+        return urdf.merge(self.srdf, self.xacro)
+
+    @cached_property
+    def _description(self) -> Element:
+        description = copy.deepcopy(self._urdf)
+        for link in description.findall("link"):
+            link[:] = [each for each in link if each.tag != "visual"]
+        for joint in description.findall("joint[@type='continuous']"):
+            if joint.attrib["name"] in self.joints:
+                joint.set("type", "revolute")
+                for limit in joint.findall("limit"):
+                    limit.attrib |= {"lower": str(-math.tau), "upper": str(math.tau)}
+        return description
+
+    def description(self) -> Element:
+        """The whole URDF without its visuals. The arm's endless joints get two turns."""
+        return copy.deepcopy(self._description)
+
+    def semantics(self) -> Element:
+        return copy.deepcopy(self._srdf)
+
+    @cached_property
+    def root(self) -> str:
+        """The link whose pose is "the base's"."""
+        return urdf.root_link(self._urdf)
+
+    @property
+    def map_frame(self) -> str:
+        return self.frames.map or ("map" if self.base else self.root)
+
+    @cached_property
+    def joints(self) -> tuple[str, ...]:
+        """The arm's joints, from the shoulder to the wrist."""
+        moving = [each for each in urdf.chain(self._urdf, self.arm.tcp) if each not in self.parked]
+        group = self.arm.group and urdf.group_joints(self._urdf, self._srdf, self.arm.group)
+        return tuple(each for each in moving if not group or each in group)
+
+    def limits(self, which: Literal["lower", "upper", "velocity", "effort"]) -> list[float]:
+        """One of the URDF's limits, for each of the arm's joints."""
+        joints = {each.attrib["name"]: each for each in self._description.findall("joint")}
+        for name in self.joints:
+            if joints[name].find(f"limit[@{which}]") is None:
+                raise ValueError(f"urdf: the joint {name} has no {which} limit")
+        return [float(joints[name].findall("limit")[0].attrib[which]) for name in self.joints]
+
+    @cached_property
+    def hand_links(self) -> list[str]:
+        """Those that the last joint turns, and which may touch what is held."""
+        return urdf.links_beyond(self._urdf, self.joints[-1])
+
+    @cached_property
+    def body_links(self) -> list[str]:
+        """Those that the arm does not move, and which may touch what it stands on."""
+        moved = urdf.links_beyond(self._urdf, self.joints[0])
+        return [each for each in urdf.names(self._urdf, "link[collision]") if each not in moved]
 
     @cached_property
     def guard_camera(self) -> Camera:
-        """The guard's camera, at the guard's size and rate."""
-        full, width = self.cameras[self.guard.camera], self.guard.width
-        size = width, width * full.size[1] // full.size[0]
-        return full.model_copy(update={"size": size, "rate": self.guard.rate})
-
-    def gap(self, finger: float) -> float:
-        """The distance between the fingers, from the first finger joint's position."""
-        return finger * self.gripper.gap / self.gripper.travel
+        """The guard's camera, with the guard's topics, size and rate."""
+        full, guard = self.cameras[self.guard.camera], self.guard
+        size = guard.width, guard.width * full.size[1] // full.size[0]
+        topics = {"depth": guard.depth or full.depth, "info": guard.info or full.info}
+        return full.model_copy(update={"size": size, "rate": guard.rate} | topics)
 
 
-def _resolve(uri: str, beside: Path) -> Path:
-    """Find ``package://`` files in a sourced ROS workspace or in a cmeel wheel."""
-    if not uri.startswith("package://"):
-        return (beside.parent / uri.removeprefix("file://")).resolve()
-    inside = Path("share") / uri.removeprefix("package://")
-    prefixes = [Path(each) for each in os.environ.get("AMENT_PREFIX_PATH", "").split(":") if each]
-    wheel = importlib.metadata.distribution("example-robot-data").locate_file("cmeel.prefix")
-    found = (prefix / inside for prefix in (*prefixes, Path(str(wheel))))
-    return next((path for path in found if path.exists()), Path(uri))
-
-
-def _merge(paths: tuple[Path, ...]) -> ElementTree.Element:
-    merged = ElementTree.Element("robot", name="robot")
-    for path in paths:
-        try:
-            root = ElementTree.parse(path).getroot()
-        except (OSError, ElementTree.ParseError) as error:
-            raise ValueError(f"cannot read {path}: {error}") from None
-        for link in root.findall("link"):
-            for visual in link.findall("visual"):
-                link.remove(visual)
-        for mesh in root.iter("mesh"):
-            mesh.set("filename", str(_resolve(mesh.attrib["filename"], path)))
-        merged.extend(root)
-    return merged
+_CAMERA_TOPICS = {
+    "depth": "depth/image_raw",
+    "info": "depth/camera_info",
+    "labels": "labels/image_raw",
+    "color": "color/image_raw",
+}
 
 
 def load_robot(name: str | Path, beside: Path | None = None) -> Robot:
     path = files.locate("robot", name, beside)
     content = files.read(path)
-    for key in ("urdf", "srdf"):
+    for key in ("urdf", "srdf", "moveit"):
         given = content.get(key) or []
         uris = given if isinstance(given, list) else [given]
-        content[key] = [_resolve(str(uri), path) for uri in uris]
+        content[key] = [urdf.resolve(str(uri), path) for uri in uris]
+    if isinstance(cameras := content.get("cameras"), dict):
+        for camera, keys in cameras.items():
+            if isinstance(keys, dict):
+                usual = {part: f"{files.fold(camera)}/{t}" for part, t in _CAMERA_TOPICS.items()}
+                cameras[camera] = usual | {k: v for k, v in keys.items() if v is not None}
     return files.validate(Robot, content, path)

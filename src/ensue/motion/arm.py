@@ -17,8 +17,6 @@ Path = list[Array]
 """Joint positions, through which the arm moves in a smooth curve."""
 _Ranked = tuple[float, Pose, Array]
 
-MAX_TILT = math.radians(10)
-"""How far from upright a carried object may lean."""
 _LINE_STEP = 0.02
 _MAX_JUMP = 0.35
 """A joint that turns further than this in one step of a line is passing a singularity."""
@@ -32,12 +30,18 @@ _RELAXED = 2.6
 
 
 class ArmPlanner:
-    """Plans in a ``CollisionScene`` as it is arranged at the time. Poses are the TCP's."""
+    """Plans in a ``CollisionScene`` as it is arranged at the time. Poses are the TCP's.
+
+    Every path that the arm follows comes from ``line`` or ``connect``, or has passed ``is_clear``.
+    Another back end replaces those, and keeps the rest for sifting grasps and spots.
+    """
 
     def __init__(self, scene: CollisionScene, rng: np.random.Generator) -> None:
         self.scene = scene
-        self._rng = rng
-        self._names = list(scene.robot.arm.joints)
+        self.refusal = ""
+        """Why a back end that can tell last turned a move down."""
+        self.rng = rng
+        self._names = list(scene.robot.joints)
         self._ready = np.array(scene.robot.arm.ready)
         options = simple_ik.SimpleIkOptions(
             GROUP,
@@ -125,9 +129,16 @@ class ArmPlanner:
                 path.append(joints)
         return path
 
-    def line(self, start: Array, poses: Sequence[Pose]) -> Path | None:
+    def is_clear(self, path: Path) -> bool:
+        return self.scene.is_clear(curve(path))
+
+    def sketch(self, start: Array, poses: Sequence[Pose]) -> Path | None:
+        """A straight move that is only thought of, maybe for where the base is yet to stand."""
         path = self.trace(start, poses)
         return path if path and self.scene.is_clear(curve(path)) else None
+
+    def line(self, start: Array, poses: Sequence[Pose]) -> Path | None:
+        return self.sketch(start, poses)
 
     def escape(self, start: Array) -> Path | None:
         """A short move that leaves a contact, such as one in which a cancelled tool stopped."""
@@ -135,16 +146,16 @@ class ArmPlanner:
         for distance in (0.02, 0.05, 0.09):
             for away in (here @ geometry.pose(z=-distance), geometry.pose(z=distance) @ here):
                 path = self.trace(start, [away])
-                if path and self.scene.is_free(path[-1]):
+                if path and self.is_clear(path[-1:]):
                     return path
         return None
 
     def connect(self, start: Array, goal: Array, upright: bool) -> Path | None:
         """A free path between two postures. With ``upright``, the load keeps its attitude."""
+        upright &= self.scene.robot.arm.tilt < math.pi
         up = self.scene.pose(start)[2, :3] if upright else None
         for path in self._candidates(start, goal, up):
-            followed = path and curve(path)
-            if followed and self._stays_upright(followed, up) and self.scene.is_clear(followed):
+            if path and self._stays_upright(curve(path), up) and self.is_clear(path):
                 return path
         return None
 
@@ -152,6 +163,9 @@ class ArmPlanner:
         yield [start, goal]
         for arch in _ARCHES:
             yield self._reshape([start, goal], up, *arch)
+        yield from self._searches(start, goal, up)
+
+    def _searches(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
         for _ in range(_SEARCHES):
             if path := self._search(start, goal):
                 yield resample(path, 0.3)
@@ -162,7 +176,7 @@ class ArmPlanner:
         if up is None:
             return True
         lowest = min(self.scene.pose(joints)[2, :3] @ up for joints in resample(path, 0.1))
-        return bool(lowest >= math.cos(MAX_TILT))
+        return bool(lowest >= math.cos(self.scene.robot.arm.tilt))
 
     def _reshape(self, path: Path, up: Array | None, height: float, inward: float) -> Path | None:
         """Arch a path, and level the direction ``up`` (TCP frame) all along it."""
@@ -185,7 +199,7 @@ class ArmPlanner:
         return [*shaped, dense[-1]]
 
     def _search(self, start: Array, goal: Array) -> Path | None:
-        seed = int(self._rng.integers(2**31))
+        seed = int(self.rng.integers(2**31))
         options = rrt.RRTOptions(
             GROUP, 2000, 1.0, collision_check_step_size=0.015, rrt_connect=True
         )

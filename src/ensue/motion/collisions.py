@@ -1,17 +1,19 @@
-"""The robot among boxes: forward kinematics and collision checks, on roboplan."""
+"""The robot among boxes and voxels: forward kinematics and collision checks, on roboplan."""
 
 import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from xml.etree import ElementTree
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from roboplan import core
 
+from ensue.model import urdf
 from ensue.model.robot import Robot
-from ensue.state import geometry
+from ensue.state import geometry, voxels
 from ensue.state.belief import Body
 from ensue.state.geometry import Array, Box, Pose
 
@@ -20,6 +22,7 @@ _WORLD = "universe"
 _GRAIN = 0.002
 """Box sizes are rounded up to this, so that a box can be used again after a new measurement."""
 _SPARE_BOXES = 110
+_TREES = {False: "clutter", True: "padded clutter"}
 _PARKED = {False: geometry.pose(z=-50.0), True: geometry.pose(z=200.0)}
 
 
@@ -28,15 +31,27 @@ def load_native(robot: Robot, solid: bool = True) -> core.Scene:
     description = robot.description()
     for link in () if solid else description.findall("link"):
         link[:] = link.findall("inertial")
-    urdf, srdf = (
-        ElementTree.tostring(each, "unicode") for each in (description, robot.semantics())
-    )
-    scene = core.Scene("ensue", core.loadUrdfSceneDescriptionFromXml(urdf))
+    pairs = robot.semantics()
+    pairs[:] = pairs.findall("disable_collisions")
+    text, srdf = (ElementTree.tostring(each, "unicode") for each in (description, pairs))
+    scene = core.Scene("ensue", core.loadUrdfSceneDescriptionFromXml(text))
     if solid:
         scene.importSrdf(srdf)
         scene.allowAdjacentLinkCollisions()
-    scene.addGroup(GROUP, list(robot.arm.joints))
+    scene.addGroup(GROUP, list(robot.joints))
+    positions = np.array(scene.getCurrentJointPositions())
+    positions[scene.getJointPositionIndices(list(robot.parked))] = list(robot.parked.values())
+    scene.setJointPositions(positions)
     return scene
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    base: Pose
+    gap: float
+    obstacles: Sequence[Box]
+    carried: Sequence[Box]
+    clutter: Array
 
 
 class CollisionScene:
@@ -49,10 +64,12 @@ class CollisionScene:
     def __init__(self, robot: Robot) -> None:
         self.robot = robot
         self.base = np.eye(4)
-        description = robot.description()
-        self._hand = _links_beyond(description, robot.arm.joints[-1])
+        self.clutter: Array = np.empty((0, 3))
+        """Voxels that the next ``arrange`` adds to the obstacles."""
+        self.arranged = Arrangement(self.base, 0.0, (), (), self.clutter)
+        self._hand = robot.hand_links
         self._rebuild()
-        self._arm = self.native.getJointPositionIndices(list(robot.arm.joints))
+        self._arm = self.native.getJointPositionIndices(list(robot.joints))
         own = self.native.getJointNames()
         fingers = [name for name in robot.gripper.joints if name in own]
         self._fingers = self.native.getJointPositionIndices(fingers)
@@ -62,18 +79,33 @@ class CollisionScene:
         ready = np.array(robot.arm.ready)
         # roboplan places an attached box relative to the joint, not to the frame it is given.
         self._wrist_to_tcp = geometry.invert(self.pose(ready, self._hand[0])) @ self.pose(ready)
-        self._shoulder = self.pose(ready, _links_beyond(description, robot.arm.joints[0])[0])
+        links = urdf.joint_links(robot.description())
+        poses = [*(self.pose(ready, links[name][1]) for name in robot.joints), self.pose(ready)]
+        self._shoulder = poses[0]
+        self.reach = sum(geometry.separation(*pair)[0] for pair in itertools.pairwise(poses))
+        """No less than the distance from the shoulder to the TCP, in any posture."""
 
     def _rebuild(self) -> None:
         self.native = load_native(self.robot)
         self._filter: core.RobotBodyFilter | None = None
         self._boxes: dict[str, bool] = {}
         """Every box in the scene, and whether it is attached to the hand."""
+        self._trees: dict[bool, tuple[Array, Array]] = {}
+        """The clutter from which the plain and the padded octree were made, and their voxels."""
 
     def arrange(
-        self, base: Pose, gap: float, obstacles: Sequence[Box], carried: Sequence[Box] = ()
+        self,
+        base: Pose,
+        gap: float,
+        obstacles: Sequence[Box],
+        carried: Sequence[Box] = (),
+        berth: float = 0.0,
     ) -> None:
-        """Set the base pose, the finger gap, obstacles (map frame) and the load (TCP frame)."""
+        """Set the base pose, the finger gap, obstacles (map frame) and the load (TCP frame).
+
+        With a berth, obstacles are grown by that much, and the clutter by a whole voxel.
+        """
+        obstacles = [box.grown(berth) for box in obstacles] if berth else obstacles
         if len(self._boxes) > len(obstacles) + len(carried) + _SPARE_BOXES:
             self._rebuild()
         self.base = base
@@ -97,19 +129,43 @@ class CollisionScene:
             self.native.setCollisions(allowed, False)
         for name, where in placed.items():
             self.native.updateGeometryPlacement(name, self._parent(self._boxes[name]), where)
+        self.arranged = Arrangement(base, gap, obstacles, carried, self._plant(padded=berth > 0))
+
+    def _plant(self, padded: bool) -> Array:
+        """Put one octree of the clutter in place, and give its voxels."""
+        name, known = _TREES[padded], self._trees.get(padded)
+        if len(self.clutter) and not (known and np.array_equal(known[0], self.clutter)):
+            if known:
+                self.native.removeGeometry(name)
+            middles = voxels.around(self.clutter, voxels.SIDE * padded)
+            cells = np.hstack([middles, np.tile([voxels.SIDE, 1.0, 0.5], (len(middles), 1))])
+            tree = core.OcTree(list(cells), voxels.SIDE)
+            self.native.addOcTreeGeometry(name, _WORLD, tree, np.eye(4), np.ones(4))
+            self._trees[padded] = self.clutter, middles
+            self.native.setCollisions(self._ignored_by(name, attached=False), False)
+        for each in self._trees:
+            wanted = len(self.clutter) and each == padded
+            where = geometry.invert(self.base) if wanted else _PARKED[False]
+            self.native.updateGeometryPlacement(_TREES[each], _WORLD, where)
+        return self._trees[padded][1] if len(self.clutter) else self.clutter
 
     def _parent(self, attached: bool) -> str:
-        return self.robot.arm.joints[-1] if attached else _WORLD
+        return self.robot.joints[-1] if attached else _WORLD
 
     def _add(self, name: str, grains: tuple[int, ...], attached: bool) -> list[tuple[str, str]]:
         """Add a box, and list what it may touch."""
         shape = core.Box(*(count * _GRAIN for count in grains))
         self.native.addBoxGeometry(name, self._parent(attached), shape, np.eye(4), np.ones(4))
-        alike = [other for other, theirs in self._boxes.items() if theirs == attached]
         self._boxes[name] = attached
-        return [(name, other) for other in itertools.chain(alike, self._hand if attached else ())]
+        return self._ignored_by(name, attached)
 
-    def _expand(self, joints: Array) -> Array:
+    def _ignored_by(self, name: str, attached: bool) -> list[tuple[str, str]]:
+        others = [other for other, theirs in self._boxes.items() if theirs == attached]
+        trees = (_TREES[each] for each in self._trees)
+        others += self._hand if attached else [*self.robot.body_links, *trees]
+        return [(name, other) for other in others if other != name]
+
+    def _expand(self, joints: ArrayLike) -> Array:
         self._full[self._arm] = joints
         return self._full
 
@@ -118,7 +174,7 @@ class CollisionScene:
         """Where the arm's first joint is."""
         return (self.base @ self._shoulder)[:3, 3]
 
-    def pose(self, joints: Array, frame: str | None = None) -> Pose:
+    def pose(self, joints: ArrayLike, frame: str | None = None) -> Pose:
         """The pose of a link, by default the TCP."""
         link = frame or self.robot.arm.tcp
         return self.base @ self.native.forwardKinematics(self._expand(joints), link)
@@ -129,6 +185,8 @@ class CollisionScene:
 
     def on_robot(self, body: Body, points: Array, padding: float) -> NDArray[np.bool_]:
         """Which points (map frame) lie on the robot, or no further from it than the padding."""
+        if not len(points):
+            return np.zeros(0, bool)
         if self._filter is None:
             method = core.RobotBodyFilterMethod.PaddedObb
             options = core.RobotBodyFilterOptions(0.0, method, num_threads=1)
@@ -139,8 +197,7 @@ class CollisionScene:
         return self._filter.computeMask(self._expand(body.joints), local, extra)
 
     def _open(self, gap: float) -> None:
-        gripper = self.robot.gripper
-        self._full[self._fingers] = min(max(gap / gripper.gap, 0.0), 1.0) * gripper.travel
+        self._full[self._fingers] = self.robot.gripper.position_for(gap)
 
     def is_free(self, joints: Array) -> bool:
         return not self.native.hasCollisions(self._expand(joints))
@@ -159,14 +216,3 @@ def resample(path: Sequence[Array], step: float) -> list[Array]:
         count = math.ceil(np.abs(b - a).max() / step)
         dense.extend(np.linspace(a, b, count + 1)[1:])
     return dense
-
-
-def _links_beyond(description: ElementTree.Element, joint_name: str) -> list[str]:
-    """The links that a joint moves, its own child first."""
-    links = [
-        each.attrib["link"] for each in description.findall(f"joint[@name='{joint_name}']/child")
-    ]
-    for link in links:
-        children = description.findall(f"joint/parent[@link='{link}']/../child")
-        links.extend(child.attrib["link"] for child in children)
-    return links

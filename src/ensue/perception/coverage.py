@@ -22,11 +22,14 @@ _SEEN_SHARE = 0.75
 
 class Coverage:
     def __init__(self, region: Region) -> None:
+        self._seen = np.full(len(region.slots), -math.inf)
+        self.move(region)
+
+    def move(self, region: Region) -> None:
         grid = np.array(list(itertools.product((-0.3, 0.0, 0.3), repeat=2)))
         flat = np.array([geometry.apply(slot.pose, grid * slot.size[:2]) for slot in region.slots])
         self._points = np.dstack([flat, np.full(flat.shape[:2], region.centre[2] + _HEIGHT)])
         self._marks = shapely.points(flat)
-        self._seen = np.full(len(region.slots), -math.inf)
 
     def update(self, view: View, now: float, objects: Iterable[Track]) -> None:
         """Take a frame in, with the objects that it shows in this region."""
@@ -36,6 +39,9 @@ class Coverage:
         for track in objects:
             seen |= shapely.dwithin(track.shape.polygon, self._marks, _SHADOW)
         self._seen[seen.mean(axis=1) >= _SEEN_SHARE] = now
+
+    def recall(self, searched: float) -> None:
+        self._seen[:] = searched
 
     @property
     def searched(self) -> float | None:

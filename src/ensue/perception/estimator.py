@@ -1,8 +1,10 @@
 """The core of the state estimator: fuses observations and the robot's posture into the belief."""
 
 import math
+import zlib
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,10 +13,12 @@ from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.motion.collisions import CollisionScene
 from ensue.perception.coverage import Coverage
-from ensue.perception.tracker import MOVED, Tracker
+from ensue.perception.survey import Survey
+from ensue.perception.tracker import Tracker
 from ensue.state import geometry
-from ensue.state.belief import EMPTY_GAP, Belief, Body, Lid, Observation, Track
+from ensue.state.belief import EMPTY_GAP, MOVED, Belief, Body, Observation, Track
 from ensue.state.events import Event, Kind
+from ensue.state.geometry import Pose
 from ensue.state.variables import GRIPPER, NOTHING, Variable
 
 PERIOD = 0.2
@@ -22,21 +26,56 @@ PERIOD = 0.2
 _AT_STATION = (0.06, 0.1)
 """The distance and the angle within which the base stands at a station."""
 _AT_STOW = 0.05
+_STILL = 0.004
+"""Radians. Only with the arm this still around a frame's time is it told from the scene."""
 _SHARP_ENOUGH = 0.005
 """The largest pixel, in metres, from which a grasp is planned."""
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    """What an estimator needs to go on from another, with the same ids for the same objects."""
+
+    site: str
+    belief: Belief
+    tcp: Pose
+    gripping: bool
+
+
 class Estimator:
     def __init__(self, robot: Robot, site: Site) -> None:
-        self._site = site
-        self._stow_point = CollisionScene(robot).pose(np.array(robot.arm.stow))[:3, 3]
+        kinematics = CollisionScene(robot)
+        self._stow_point = kinematics.pose(np.array(robot.arm.stow))[:3, 3]
+        self._survey = Survey(robot, site, kinematics)
         self._tracker = Tracker(site)
+        self._fingerprint = str(zlib.crc32(repr((site.furniture, site.regions)).encode()))
         self._coverage = {name: Coverage(region) for name, region in site.regions.items()}
-        self._lids: dict[str, Lid] = {}
         self._looked = dict.fromkeys(robot.cameras, 0.0)
         self._bodies: deque[Body] = deque(maxlen=100)
         self._gripping = False
         self._hand_changed = -math.inf
+
+    @property
+    def _site(self) -> Site:
+        return self._survey.site
+
+    def snapshot(self, belief: Belief) -> Snapshot:
+        return Snapshot(self._fingerprint, belief, self._bodies[-1].tcp, self._gripping)
+
+    def recall(self, snapshot: Snapshot, now: float) -> bool:
+        """False, and nothing is recalled, if the site has been edited or the clock set back."""
+        belief = snapshot.belief
+        if snapshot.site != self._fingerprint or belief.stamp > now:
+            return False
+        self._survey.recall(belief)
+        self._tracker.site = self._site
+        self._tracker.recall(belief.objects, snapshot.tcp)
+        self._gripping = snapshot.gripping
+        for name, coverage in self._coverage.items():
+            coverage.move(self._site.regions[name])
+            if (searched := belief.variable(("searched", (name,)))).value:
+                coverage.recall(searched.observed)
+        return True
 
     def feel(self, body: Body, squeezing: bool) -> bool:
         """Take the posture in, and whether the fingers press. True if what is held changed."""
@@ -58,10 +97,15 @@ class Estimator:
         if not self._bodies or now < self._hand_changed:
             return []
         settled = min(self._looked.values()) > 0
+        nearest = sorted(self._bodies, key=lambda each: abs(each.stamp - now))[:2]
+        body, still = nearest[0], np.abs(nearest[0].joints - nearest[-1].joints).max() < _STILL
+        if still:
+            self._register(observation, body)
         before = dict(self._tracker.tracks)
-        body = min(self._bodies, key=lambda each: abs(each.stamp - now))
         self._tracker.update(observation, body.tcp[:3, 3])
-        self._lids |= {lid.container: lid for lid in observation.lids}
+        self._survey.read_lids(observation)
+        if still:
+            self._survey.sweep(observation, body, self.belief())
         tracks = self._tracker.tracks.values()
         for name, coverage in self._coverage.items():
             if self._is_open(name).value:
@@ -71,6 +115,13 @@ class Estimator:
         news = (_news(before.get(track.id), track, now) for track in tracks)
         return list(filter(None, news)) if settled else []
 
+    def _register(self, observation: Observation, body: Body) -> None:
+        moves = self._survey.register(observation, body)
+        self._tracker.site = self._site
+        self._tracker.shift(moves)
+        for name in moves:
+            self._coverage[name].move(self._site.regions[name])
+
     def belief(self) -> Belief:
         if not self._bodies:
             return Belief()
@@ -79,7 +130,9 @@ class Estimator:
         objects = tuple(self._tracker.tracks.values())
         looked = min(self._looked.values())
         variables = tuple(self._variables(body))
-        return Belief(body.stamp, looked, objects, tuple(self._lids.values()), variables)
+        survey = self._survey
+        lids, clutter = tuple(survey.lids.values()), survey.clutter.middles
+        return Belief(body.stamp, looked, objects, lids, variables, survey.shifts, clutter)
 
     def _variables(self, body: Body) -> Iterator[Variable]:
         tracks, held = self._tracker.tracks, self._tracker.held
@@ -110,7 +163,7 @@ class Estimator:
         """True for a region with no lid. A lid between shut and wide open is neither."""
         if name not in self._site.containers:
             return Variable("open", (name,), True, self._bodies[-1].stamp)
-        lid = self._lids.get(name)
+        lid = self._survey.lids.get(name)
         if lid is None or SHUT < lid.angle < AJAR:
             return Variable("open", (name,), None, lid.observed if lid else 0.0)
         return Variable("open", (name,), lid.angle >= AJAR, lid.observed)
@@ -118,7 +171,7 @@ class Estimator:
     def _searched(self, name: str, region: Region) -> float | None:
         if name not in self._coverage:
             return self._tracker.tracks[name].last_seen
-        if region.lid_of and (lid := self._lids.get(region.lid_of)) and lid.angle > SHUT:
+        if region.lid_of and (lid := self._survey.lids.get(region.lid_of)) and lid.angle > SHUT:
             return lid.observed
         return self._coverage[name].searched
 

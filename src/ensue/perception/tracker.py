@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,14 +12,12 @@ from scipy.optimize import linear_sum_assignment
 from ensue.model.regions import supporting
 from ensue.model.site import Site
 from ensue.state import geometry
-from ensue.state.belief import Detection, Observation, Track
+from ensue.state.belief import Detection, Observation, Track, is_object
 from ensue.state.geometry import Array, Pose, Prism, View
 from ensue.state.variables import ELSEWHERE, GRIPPER
 
 SIGHT = 3.0
 """Further away than this, in metres, a small object may go unseen."""
-MOVED = 0.02
-"""A smaller shift than this is a better measurement, not a change."""
 _TOUCHING = 0.018
 """A glimpse of a part never seen before, such as a handle, may lie this far outside a track."""
 _VAGUE = 0.1
@@ -36,7 +35,7 @@ _SHARPEST = 0.0025
 class Tracker:
     def __init__(self, site: Site) -> None:
         self.tracks: dict[str, Track] = {}
-        self._site = site
+        self.site = site
         self._counts: Counter[str] = Counter()
         self._carried: dict[str, Prism] = {}
         """The shapes of the held object and of what stands on it, when it was grasped."""
@@ -45,6 +44,15 @@ class Tracker:
     @property
     def held(self) -> Track | None:
         return next((track for track in self.tracks.values() if track.region == GRIPPER), None)
+
+    def recall(self, tracks: Iterable[Track], tcp: Pose) -> None:
+        """Go on from earlier tracks, given where the TCP was then."""
+        self.tracks = {track.id: track for track in tracks}
+        for track in self.tracks.values():
+            number = int(track.id.rpartition("#")[2])
+            self._counts[track.kind] = max(self._counts[track.kind], number)
+        if held := self.held:
+            self._take(held, tcp)
 
     def grasp(self, tcp: Pose, now: float) -> None:
         """The fingers have closed on something: the nearest object, or else one never seen."""
@@ -60,14 +68,17 @@ class Tracker:
             track = min(near, key=lambda each: (each.lost, self._distance_to_grip(each, point)))
         else:
             lump = Prism(geometry.rectangle(geometry.pose(x, y), 0.07, 0.07), z - 0.07, z + 0.02)
-            track = self._create(Detection("unknown", lump, False, math.inf), now)
+            track = self._create(Detection("unknown", lump, False, 1.0), now)
         self.tracks[track.id] = replace(track, region=GRIPPER, lost=False)
+        self._take(track, tcp)
+
+    def _take(self, track: Track, tcp: Pose) -> None:
         riders = [each for each in self.tracks.values() if each.region == track.id]
         self._carried = {each.id: each.shape for each in (track, *riders)}
         self._grasped_at = tcp
 
     def _distance_to_grip(self, track: Track, point: shapely.Point) -> float:
-        kind = self._site.domain.kinds.get(track.kind)
+        kind = self.site.domain.kinds.get(track.kind)
         outline = track.shape.polygon
         return point.distance(outline.exterior if kind and kind.tray else outline.centroid)
 
@@ -75,6 +86,13 @@ class Tracker:
         motion = tcp @ geometry.invert(self._grasped_at)
         for name, shape in self._carried.items():
             self.tracks[name] = replace(self.tracks[name], shape=shape.moved(motion))
+
+    def shift(self, moves: dict[str, Pose]) -> None:
+        """Regions have been found elsewhere, and what is in them goes along."""
+        for track in list(self.tracks.values()):
+            move = moves.get(self.site.ground(track.region, self.tracks) or "")
+            if move is not None:
+                self.tracks[track.id] = replace(track, shape=track.shape.moved(move))
 
     def release(self) -> None:
         """The fingers hold nothing any more. What was not resting on something has fallen."""
@@ -111,7 +129,7 @@ class Tracker:
 
     def _settle(self, shape: Prism, name: str, above: float) -> tuple[str, Prism]:
         """The region under a shape, and the shape standing on its floor."""
-        regions = self._site.regions_with(each for each in self.tracks.values() if each.id != name)
+        regions = self.site.regions_with(each for each in self.tracks.values() if each.id != name)
         region = supporting(shape, regions.items(), above)
         if region is None:
             return ELSEWHERE, shape
@@ -190,7 +208,7 @@ def _mismatch(seen: Detection, track: Track) -> float:
     distance = math.dist(a.centre[:2], b.centre[:2])
     if seen.kind != track.kind or distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
         return _APART
-    if not track.whole and "#" in track.region:
+    if not track.whole and is_object(track.region):
         return distance  # What rode on a tray may have slid to any part of it.
     # Two glimpses may be of an object's two ends.
     gate = _TOUCHING if track.whole or seen.whole else _VAGUE

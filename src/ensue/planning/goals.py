@@ -6,6 +6,7 @@ from ensue.model.files import fold, unknown
 from ensue.model.site import Site
 from ensue.planning.operators import State, holds
 from ensue.planning.situation import Situation
+from ensue.state.belief import is_object
 from ensue.state.task import Clause, ErrorCode, TaskError
 from ensue.state.variables import Condition, Key, Value, show, spell
 
@@ -28,21 +29,35 @@ _Rank = tuple[bool, int, int]
 """How narrow a clause is: it counts its objects, it covers few kinds, it has many filters."""
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """What a goal's words have come to mean, which a task that is resumed must go on meaning."""
+
+    first: tuple[tuple[Key, Value], ...] = ()
+    chosen: tuple[tuple[tuple[int, str], tuple[str, ...]], ...] = ()
+
+
 class Goal:
-    def __init__(self, clauses: tuple[Clause, ...], site: Site) -> None:
+    def __init__(
+        self, clauses: tuple[Clause, ...], site: Site, meaning: Meaning | None = None
+    ) -> None:
         if len(clauses) > MAX_CLAUSES:
             raise TaskError(ErrorCode.UNREADABLE_REQUEST, f"more than {MAX_CLAUSES} clauses")
         for clause in clauses:
             _check(clause, site)
-        self.clauses = clauses
-        self._first: State = {}
+        self.clauses, meaning = clauses, meaning or Meaning()
+        self._first: State = dict(meaning.first)
         """Each variable's value when this task first knew it."""
-        self._chosen: dict[tuple[int, str], list[str]] = {}
+        self._chosen = dict(meaning.chosen)
         """The objects meant by "the" or "some" in a clause, which stay meant."""
+
+    @property
+    def meaning(self) -> Meaning:
+        return Meaning(tuple(self._first.items()), tuple(self._chosen.items()))
 
     def wanted(self, situation: Situation) -> Wanted:
         tracks, site = situation.belief.tracks, situation.site
-        self._first = situation.state | self._first
+        self._first |= {k: v for k, v in situation.state.items() if k not in self._first}
         claims: dict[Key, tuple[_Rank, Value]] = {}
         missing: list[str] = []
         search = False
@@ -138,14 +153,14 @@ class Goal:
         situation: Situation,
     ) -> list[str]:
         tracks = situation.belief.tracks
-        chosen = [name for name in self._chosen.get(role, []) if name in tracks]
+        chosen = [name for name in self._chosen.get(role, ()) if name in tracks]
         others = [name for name in matches if name not in chosen and not tracks[name].lost]
         if exactly and len(chosen) < count < len(chosen) + len(others):
             seen = ", ".join(f"{name} ({tracks[name].region})" for name in chosen + others)
             message = f"the request means {count} of these, and does not say which: {seen}"
             raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
-        self._chosen[role] = (chosen + others)[:count]
-        return self._chosen[role]
+        self._chosen[role] = tuple((chosen + others)[:count])
+        return list(self._chosen[role])
 
 
 def _claim(claims: dict[Key, tuple[_Rank, Value]], key: Key, rank: _Rank, target: Value) -> None:
@@ -160,7 +175,7 @@ def _claim(claims: dict[Key, tuple[_Rank, Value]], key: Key, rank: _Rank, target
 
 def _is_one(what: str, site: Site) -> bool:
     """Whether a name is a region or an object's id, not a class of objects."""
-    return what in site.regions or "#" in what
+    return what in site.regions or is_object(what)
 
 
 def _check(clause: Clause, site: Site) -> None:

@@ -11,7 +11,7 @@ from rclpy.task import Future
 
 from ensue.state.calls import Fault, Outcome
 
-_ANSWER_TIME = 5.0
+ANSWER_TIME = 5.0
 """Seconds on the steady clock for a server to accept a goal, or to end a cancelled one."""
 
 
@@ -25,13 +25,19 @@ class ActionJob:
         goal: Any,
         read: Callable[[Any, int], Outcome],
         on_feedback: Callable[[Any], None] | None = None,
+        lost: Callable[[], Outcome | None] = lambda: None,
+        rejected: Fault = Fault.UNAVAILABLE,
     ) -> None:
-        """``read`` turns the result, and its ``GoalStatus`` into an outcome."""
+        """``read`` turns the result and its ``GoalStatus`` into an outcome.
+
+        ``lost`` gives one when the caller can tell that no result will come.
+        """
+        self._lost, self._rejected = lost, rejected
         self._client, self._name, self._read = client, name, read
         self._handle: Any = None
         self._outcome: Outcome | None = None
         self._cancelled = False
-        self._due: float | None = time.monotonic() + _ANSWER_TIME
+        self._due: float | None = time.monotonic() + ANSWER_TIME
         self.result: Any = None
         if client.server_is_ready():
             feedback = on_feedback and (lambda message: on_feedback(message.feedback))
@@ -41,7 +47,7 @@ class ActionJob:
 
     def _answered(self, future: Future) -> None:
         if not future.result().accepted:
-            self._outcome = Outcome(Fault.UNAVAILABLE, f"{self._name} rejected the goal")
+            self._outcome = Outcome(self._rejected, f"{self._name} rejected the goal")
             return
         self._handle = future.result()
         self._handle.get_result_async().add_done_callback(self._ended)
@@ -55,16 +61,23 @@ class ActionJob:
         self._outcome = self._outcome or self._read(self.result, status)
 
     def poll(self) -> Outcome | None:
-        overdue = self._due is not None and time.monotonic() > self._due
-        if not self._outcome and (overdue or not self._client.server_is_ready()):
-            self.cancel()
-            self._outcome = Outcome(Fault.UNAVAILABLE, f"{self._name} does not answer")
+        if not self._outcome:
+            overdue = self._due is not None and time.monotonic() > self._due
+            mute = overdue or not self._client.server_is_ready()
+            outcome = (
+                Outcome(Fault.UNAVAILABLE, f"{self._name} does not answer")
+                if mute
+                else self._lost()
+            )
+            if outcome:
+                self.cancel()
+                self._outcome = outcome
         return self._outcome
 
     def cancel(self) -> None:
         if self._outcome or self._cancelled:
             return
-        self._cancelled, self._due = True, time.monotonic() + _ANSWER_TIME
+        self._cancelled, self._due = True, time.monotonic() + ANSWER_TIME
         if self._handle:
             self._handle.cancel_goal_async()
 

@@ -9,6 +9,8 @@ from ensue_ros.action import RunTask
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
+from rclpy.task import Future
+from std_srvs.srv import Trigger
 
 from ensue.ros.actions import ActionJob
 from ensue.ros.convert import decode, encode, seconds
@@ -20,15 +22,18 @@ from ensue.state.task import ErrorCode, Progress, Result, Task
 class TaskClient:
     """Has a ROS context of its own. Nothing happens between calls to ``spin``."""
 
-    def __init__(self, domain: int | None = None) -> None:
+    def __init__(self, domain: int | None = None, namespace: str = "") -> None:
         self._context = rclpy.Context()
         rclpy.init(
             context=self._context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO
         )
-        self.node = rclpy.create_node("ensue_client", context=self._context)
+        self.node = rclpy.create_node("ensue_client", namespace=namespace, context=self._context)
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._client = ActionClient(self.node, RunTask, "run_task")
+        self._triggers = {
+            n: self.node.create_client(Trigger, n) for n in ("pause", "resume", "stop")
+        }
         self._looked = False
         self._state = self.node.create_subscription(msg.Belief, "state", self._note, LATCHED)
 
@@ -61,6 +66,10 @@ class TaskClient:
             lambda *_: Outcome(),
             lambda f: on_progress(decode(f, Progress)),
         )
+
+    def trigger(self, service: str) -> Future:
+        """Call ``pause``, ``resume`` or ``stop``."""
+        return self._triggers[service].call_async(Trigger.Request())
 
     @staticmethod
     def result(job: ActionJob) -> Result | None:

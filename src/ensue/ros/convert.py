@@ -1,8 +1,10 @@
 """Converts between the core's dataclasses and messages, whose fields have the same names."""
 
+import array
 import dataclasses
 import enum
 import functools
+import math
 import typing
 from typing import Any, TypeVar
 
@@ -14,12 +16,20 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CameraInfo, Image
 
+from ensue.model.files import InputError
 from ensue.state import geometry
 from ensue.state.geometry import Pose, View
 from ensue.state.variables import Value
 
 T = TypeVar("T")
-_PIXELS = {"32FC1": ("f4", 1), "16UC1": ("u2", 1), "mono16": ("u2", 1), "rgb8": ("u1", 3)}
+_PIXELS = {
+    "32FC1": ("f4", 1),
+    "16UC1": ("u2", 1),
+    "mono16": ("u2", 1),
+    "rgb8": ("u1", 3),
+    "bgr8": ("u1", 3),
+}
+"""The encodings that are read directly. The rest are left to cv_bridge."""
 
 
 def seconds(time: Time | Duration) -> float:
@@ -62,29 +72,53 @@ def to_image(pixels: NDArray[Any], encoding: str) -> Image:
     return image
 
 
+def _bridged(image: Image, encoding: str) -> NDArray[Any]:
+    try:
+        from cv_bridge import CvBridge
+    except ImportError as error:
+        message = (
+            f"images in {image.encoding!r} need cv_bridge ({error}); {', '.join(_PIXELS)} do not"
+        )
+        raise InputError(message) from None
+    return CvBridge().imgmsg_to_cv2(image, encoding)
+
+
 def pixels_of(image: Image) -> NDArray[Any]:
     if image.encoding not in _PIXELS:
-        raise ValueError(
-            f"images in {image.encoding!r} are not supported: use {', '.join(_PIXELS)}"
-        )
+        return _bridged(image, "passthrough")
     code, channels = _PIXELS[image.encoding]
     rows = np.frombuffer(image.data, (">" if image.is_bigendian else "<") + code)
     pixels = rows.reshape(image.height, -1)[:, : image.width * channels]
     return pixels.reshape(image.height, image.width, channels) if channels > 1 else pixels
 
 
-def depth_of(image: Image) -> NDArray[np.float32]:
+def colours_of(image: Image) -> NDArray[np.uint8]:
+    """Red, green and blue, from any encoding of a colour camera."""
+    if image.encoding not in ("rgb8", "bgr8"):
+        return _bridged(image, "rgb8")
+    return pixels_of(image)[..., :: 1 if image.encoding == "rgb8" else -1]
+
+
+def depth_of(image: Image, stride: int = 1) -> NDArray[np.float32]:
     """Metres, and NaN where invalid, from either depth encoding of REP 118."""
-    depth = pixels_of(image).astype(np.float32)
+    if image.encoding not in ("32FC1", "16UC1", "mono16"):
+        raise InputError(
+            f"depth must be 32FC1 in metres or 16UC1 in millimetres, not {image.encoding!r}"
+        )
+    depth = pixels_of(image)[::stride, ::stride].astype(np.float32)
     if image.encoding != "32FC1":
         depth /= 1000
     depth[~np.isfinite(depth) | (depth <= 0)] = np.nan
     return depth
 
 
-def to_view(pose: Pose, info: CameraInfo, depth: Image) -> View:
-    fx, _, cx, _, fy, cy, *_ = info.k.tolist()
-    return View(pose, (fx, fy, cx, cy), depth_of(depth))
+def to_view(pose: Pose, info: CameraInfo, depth: Image, width: int = 0) -> View:
+    """With pixels dropped until it is no wider than a width, if one is given."""
+    stride = math.ceil(depth.width / width) if width else 1
+    if not (info.k[0] > 0 and info.width):
+        raise InputError(f"the camera info of {depth.header.frame_id} is empty: calibrate it")
+    fx, _, cx, _, fy, cy, *_ = (info.k * depth.width / info.width / stride).tolist()
+    return View(pose, (fx, fy, cx, cy), depth_of(depth, stride))
 
 
 def _to_value(value: Value | None) -> msg.Value:
@@ -102,7 +136,7 @@ def _from_value(value: msg.Value) -> Value | None:
     return fields.get(value.type)
 
 
-def _to_pose(pose: Pose) -> shapes.Pose:
+def to_pose(pose: Pose) -> shapes.Pose:
     message = shapes.Pose()
     fill_pose(pose, message.position, message.orientation)
     return message
@@ -118,7 +152,7 @@ _ENCODERS: dict[str, Any] = {
     "builtin_interfaces/Duration": to_duration,
     "ensue_ros/Value": _to_value,
     "geometry_msgs/Point": lambda point: shapes.Point(x=point[0], y=point[1], z=point[2]),
-    "geometry_msgs/Pose": _to_pose,
+    "geometry_msgs/Pose": to_pose,
     "geometry_msgs/Polygon": lambda outline: shapes.Polygon(
         points=[shapes.Point32(x=x, y=y) for x, y in outline.tolist()]
     ),
@@ -135,6 +169,8 @@ _DECODERS: dict[type, Any] = {
 
 
 def _encode(value: Any, field_type: str) -> Any:
+    if field_type == "sequence<float>":
+        return array.array("f", value.astype(np.float32).tobytes())
     if field_type.startswith("sequence<"):
         return [_encode(each, field_type[9:-1]) for each in value]
     if field_type in _ENCODERS:
@@ -157,6 +193,8 @@ def decode(message: Any, core_type: type[T]) -> T:
 def _decode(message: Any, hint: Any) -> Any:
     if type(message) in _DECODERS:
         return _DECODERS[type(message)](message)
+    if isinstance(message, array.array) and message.typecode == "f":
+        return np.array(message, float).reshape(-1, 3)
     if isinstance(message, list) and message and isinstance(message[0], shapes.Point):
         return np.array([(point.x, point.y, point.z) for point in message])
     if typing.get_origin(hint) is tuple:

@@ -8,9 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ensue.model import files
+from ensue.model.files import InputError, fold, unknown
+from ensue.model.robot import Robot, load_robot
 
 NODES = ("perception", "state_estimator", "planner", "manipulation", "navigation", "verifier")
+HELPERS: tuple[str, ...] = ()
 SIMULATOR = "simulator"
+RESPAWNED = (*NODES, "markers")
+REFUSED = 2
+"""The exit status of a process whose configuration is wrong, so that a restart would not help."""
+NAV2 = "navigate_to_pose"
+BACK_ENDS = {"arm_planner": ("embedded", "moveit"), "navigator": ("embedded", "nav2")}
 SIMULATION_DOMAIN = 77
 """The ROS domain of a simulation, unless another is asked for. The shell's own is never used."""
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -32,26 +40,61 @@ class Process:
         )
 
 
-def agent(site: Path, robot: Path, **options: Parameters) -> list[Process]:
-    """The six nodes. ``options`` has further parameters by node name, or under ``every``."""
-    shared: Parameters = {"site": str(site), "robot": str(robot), **options.get("every", {})}
-    return [Process(name, shared | options.get(name, {})) for name in NODES]
+@dataclass(frozen=True)
+class Choices:
+    segmenter: str = "labels"
+    arm_planner: str = "embedded"
+    navigator: str = "embedded"
+
+    def __post_init__(self) -> None:
+        for name in BACK_ENDS:
+            object.__setattr__(self, name, back_end(name, getattr(self, name)))
+
+
+def back_end(role: str, name: str) -> str:
+    if fold(name) not in BACK_ENDS[role]:
+        raise InputError(f"{role}: {unknown('back end', name, BACK_ENDS[role])}")
+    return fold(name)
+
+
+def nodes(robot: Robot) -> list[str]:
+    return [name for name in NODES if robot.base or name != "navigation"]
+
+
+def agent(
+    site: Path, robot: Path, choices: Choices, memory: Path | None, sim_time: bool, seed: int = 0
+) -> list[Process]:
+    shared: Parameters = {"site": str(site), "robot": str(robot), "use_sim_time": sim_time}
+    shared |= {"memory": str(memory)} if memory else {}
+    own: dict[str, Parameters] = {
+        "perception": {"segmenter": choices.segmenter},
+        "manipulation": {"arm_planner": choices.arm_planner, "seed": seed},
+        "navigation": {"navigator": choices.navigator},
+    }
+    return [Process(name, shared | own.get(name, {})) for name in nodes(load_robot(robot))]
+
+
+def helpers(agent: list[Process]) -> list[Process]:
+    """What a launch starts besides: the check of the configuration's names, and RViz's markers."""
+    parameters = {name: value for each in agent for name, value in each.parameters.items()}
+    return [Process(name, parameters) for name in HELPERS]
 
 
 def simulation(
-    scene: str, seed: int = 0, segmenter: str = "labels", **simulator: str | float
+    scene: str,
+    memory: Path,
+    seed: int = 0,
+    choices: Choices | None = None,
+    **simulator: str | float,
 ) -> list[Process]:
-    """Gazebo and the six nodes. Only the simulator is told the scene's contents."""
+    """Gazebo and the nodes. Only the simulator is told the scene's contents."""
     path = files.locate("scene", scene).resolve()
-    site, robot = files.setting_of(path, files.read(path))
-    nodes = agent(
-        site.resolve(),
-        robot.resolve(),
-        every={"use_sim_time": True},
-        perception={"segmenter": segmenter},
-        manipulation={"seed": seed},
-    )
-    return [Process(SIMULATOR, {"scene": str(path), "seed": seed, **simulator}), *nodes]
+    _, site, robot = (each.resolve() for each in files.setting_of(path, files.read(path)))
+    world: Parameters = {"scene": str(path), "seed": seed, **simulator}
+    return [
+        Process(SIMULATOR, world),
+        *agent(site, robot, choices or Choices(), memory, True, seed),
+    ]
 
 
 def isolation(domain: int) -> dict[str, str]:

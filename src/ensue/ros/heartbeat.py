@@ -1,33 +1,57 @@
-"""Two nodes that watch each other, on the steady clock."""
+"""How nodes know that others are alive, on the steady clock."""
 
+import os
 import time
-from collections.abc import Callable
+from functools import partial
 
-from std_msgs.msg import Empty
+from ensue_ros import msg
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
 
-from ensue.ros.node import NEWEST, EnsueNode
+PERIOD = 0.2
+_QOS = QoSProfile(depth=1)
+_QUICK, _SLOW = 0.6, 1.5
+"""Seconds of silence that count as death: for the guard or a node on the move, and for others."""
 
-_PERIOD = 0.2
-_TIMEOUT = 1.0
+
+class Heart:
+    """A node's own beat. Its owner calls ``beat`` once a period."""
+
+    def __init__(self, node: Node) -> None:
+        self._publisher = node.create_publisher(msg.Heartbeat, f"{node.get_name()}/heartbeat", _QOS)
+        self._message = msg.Heartbeat(life=int.from_bytes(os.urandom(4)))
+
+    def beat(self) -> None:
+        self._publisher.publish(self._message)
+
+    def tell(self, **fields: bool | str) -> None:
+        if any(getattr(self._message, name) != value for name, value in fields.items()):
+            for name, value in fields.items():
+                setattr(self._message, name, value)
+            self.beat()
 
 
-class Heartbeat:
-    def __init__(
-        self, node: EnsueNode, other: str, healthy: Callable[[], bool] = lambda: True
-    ) -> None:
-        """Beats for as long as the node is ``healthy``, and listens for the other node's beat."""
-        beats = node.create_publisher(Empty, f"{node.get_name()}/heartbeat", NEWEST)
-        node.create_subscription(Empty, f"{other}/heartbeat", lambda _: self.heard(), NEWEST)
-        node.every(_PERIOD, lambda: beats.publish(Empty()) if healthy() else None)
-        self._last = 0.0
+class Pulses:
+    """The latest beats of other nodes."""
 
-    def heard(self) -> None:
-        self._last = time.monotonic()
+    def __init__(self, node: Node, names: list[str]) -> None:
+        self.latest: dict[str, msg.Heartbeat] = {}
+        self._heard = dict.fromkeys(names, -float("inf"))
+        for name in names:
+            hear = partial(self._hear, name)
+            node.create_subscription(msg.Heartbeat, f"{name}/heartbeat", hear, _QOS)
+
+    def _hear(self, name: str, beat: msg.Heartbeat) -> None:
+        self.latest[name], self._heard[name] = beat, time.monotonic()
 
     def excuse(self, seconds: float) -> None:
-        """This node has not been listening for so long."""
-        self._last += seconds
+        """This node has not been listening for so long, so that time is nobody's silence."""
+        now = time.monotonic()
+        self._heard = {name: min(then + seconds, now) for name, then in self._heard.items()}
 
-    @property
-    def lost(self) -> bool:
-        return time.monotonic() > self._last + _TIMEOUT
+    def silence(self, name: str) -> float:
+        return time.monotonic() - self._heard[name]
+
+    def is_silent(self, name: str) -> bool:
+        urgent = name == "verifier" or (name in self.latest and self.latest[name].moving)
+        return self.silence(name) > (_QUICK if urgent else _SLOW)

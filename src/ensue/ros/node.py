@@ -1,11 +1,15 @@
 """What every node shares: validated parameters, QoS, ticking, and a shutdown that stops motion."""
 
+import contextlib
+import os
 import signal
 import sys
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
 
 import rclpy
 from ensue_ros import msg
@@ -20,18 +24,20 @@ from rclpy.signals import SignalHandlerOptions
 from ensue.model.files import InputError
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
+from ensue.motion.stations import settle
 from ensue.ros.convert import decode
+from ensue.ros.graph import REFUSED
+from ensue.ros.heartbeat import PERIOD, Heart
 from ensue.state.belief import Belief
+from ensue.state.stored import Memo
 
 T = TypeVar("T", str, int, float, bool)
+M = TypeVar("M")
 
-MAP = "map"
-ODOM = "odom"
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For sensors. It matches reliable and best-effort drivers alike."""
 EVERY = QoSProfile(depth=100)
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _SHUTDOWN_TIME = 3.0
 
 
@@ -40,6 +46,8 @@ class EnsueNode(Node):
         super().__init__(name)
         self._state = msg.Belief()
         self._belief: Belief | None = None
+        self.heart = Heart(self)
+        self.every(PERIOD, self.heart.beat)
 
     def setting(
         self, name: str, default: T, description: str, span: tuple[T, T] | None = None
@@ -61,19 +69,37 @@ class EnsueNode(Node):
 
     @cached_property
     def site(self) -> Site:
-        return load_site(self._file("site"))
+        return settle(load_site(self._file("site")), self.robot)
 
     @cached_property
     def robot(self) -> Robot:
         return load_robot(self._file("robot"))
 
+    @cached_property
+    def memory(self) -> Path:
+        """The folder for what outlives this node. Each domain and namespace has its own."""
+        given = self.setting("memory", "", "The folder for the journal and the state.")
+        usual = Path(
+            os.environ.get("ROS_HOME", "~/.ros"), "ensue", str(self.context.get_domain_id())
+        )
+        folder = Path(given or usual / self.get_namespace().strip("/")).expanduser()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"memory: {folder}: {error.strerror}") from None
+        return folder
+
+    def memo(self, name: str, kind: type[M]) -> Memo[M]:
+        return Memo(self.memory / f"{name}.json", kind)
+
     @property
     def now(self) -> float:
         return round(self.get_clock().now().nanoseconds * 1e-9, 6)
 
-    def every(self, period: float, callback: Callable[[], None]) -> Any:
+    def every(self, period: float, callback: Callable[[], None], on: Node | None = None) -> Any:
         """A timer on the steady clock, which runs on when simulated time does not."""
-        return self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        return (on or self).create_timer(period, callback, clock=steady)
 
     def follow_state(self) -> None:
         def keep(message: msg.Belief) -> None:
@@ -92,28 +118,48 @@ class EnsueNode(Node):
         return True
 
 
-def spin(make: Callable[[], EnsueNode]) -> None:
+@contextlib.contextmanager
+def needing(why: str, package: str) -> Iterator[None]:
+    """For imports. A back end that is asked for and missing is an error, never a fallback."""
+    try:
+        yield
+    except ImportError as error:
+        advice = f"install {package} and source ROS, or choose the back end 'embedded'"
+        raise InputError(f"{why}, but {error}: {advice}") from None
+
+
+def spin(make: Callable[[], EnsueNode]) -> NoReturn:
     """Run a node until a signal. ROS stays up until the node has cancelled its goals."""
     signals: list[int] = []
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda received, _: signals.append(received))
+
+    def listen(handler: Any) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, handler)
+
+    listen(lambda received, _: signals.append(received))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    executor, node, status = SingleThreadedExecutor(), None, 0
     try:
         node = make()
-    except (InputError, ParameterException) as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
-    try:
+        listen(lambda received, _: signals.append(received))  # Gazebo and MoveIt put in their own.
+        executor.add_node(node)
         while not signals:
             executor.spin_once(0.2)
-    finally:
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
+    except (InputError, ParameterException) as error:
+        print(error, file=sys.stderr)
+        status = REFUSED
+    except Exception:
+        traceback.print_exc()
+        status = 1 if node else REFUSED
+    listen(signal.SIG_IGN)
+    try:
         limit = time.monotonic() + _SHUTDOWN_TIME
-        while not node.wind_down() and time.monotonic() < limit:
+        while node and not node.wind_down() and time.monotonic() < limit:
             executor.spin_once(0.02)
         executor.shutdown()
-        node.destroy_node()
+        if node:
+            node.destroy_node()
         rclpy.shutdown()
+    finally:
+        sys.stdout.flush()
+        os._exit(status)  # moveit_py crashes as it is torn down.

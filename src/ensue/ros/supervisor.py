@@ -13,7 +13,7 @@ from pathlib import Path
 
 import yaml
 
-from ensue.ros.graph import ONE_THREAD, SIMULATION_DOMAIN, SIMULATOR, Process
+from ensue.ros.graph import ONE_THREAD, REFUSED, RESPAWNED, SIMULATION_DOMAIN, SIMULATOR, Process
 
 _PR_SET_PDEATHSIG = 1
 _GRACE = 8.0
@@ -44,7 +44,7 @@ class Supervisor:
         self, processes: Sequence[Process], environment: dict[str, str], logs: Path
     ) -> None:
         self.children: dict[str, subprocess.Popen[bytes]] = {}
-        self._logs = logs
+        self._logs, self._processes = logs, {each.name: each for each in processes}
         self._environment = (
             os.environ | environment | ONE_THREAD | {"ROS_LOG_DIR": str(logs / "ros")}
         )
@@ -66,6 +66,12 @@ class Supervisor:
                 start_new_session=True,  # Ctrl-C reaches the supervisor, which keeps the order.
                 preexec_fn=end_with_parent,
             )
+
+    def respawn(self) -> None:
+        """Start again each node that has died, as a launch would."""
+        for name, child in list(self.children.items()):
+            if name in RESPAWNED and child.poll() not in (None, REFUSED):
+                self.start(self._processes[name])
 
     def casualty(self) -> str | None:
         """Which process has ended by itself, and its last words."""

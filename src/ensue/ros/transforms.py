@@ -1,6 +1,7 @@
 """A small transform buffer, since the self-contained environment has no tf2_ros."""
 
 import bisect
+import math
 from collections import deque
 
 import numpy as np
@@ -10,12 +11,13 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from roboplan.core import interpolatePose
 from tf2_msgs.msg import TFMessage
 
+from ensue.model.robot import Topics
 from ensue.ros.convert import seconds, to_matrix
 from ensue.ros.node import EVERY
-from ensue.state.geometry import Pose
+from ensue.state.geometry import Pose, invert
 
 STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-_HISTORY = 500
+_HISTORY = 1000
 
 
 def _matrix(message: TransformStamped) -> Pose:
@@ -27,46 +29,67 @@ def _time(message: TransformStamped) -> float:
 
 
 class Transforms:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, topics: Topics) -> None:
+        self.parents: dict[str, str] = {}
+        """Of every frame that has been heard of."""
         self._moving: dict[str, deque[TransformStamped]] = {}
-        self._static: dict[str, tuple[str, Pose]] = {}
-        node.create_subscription(TFMessage, "tf", self._keep, EVERY)
-        node.create_subscription(TFMessage, "tf_static", self._keep_static, STATIC)
+        self._static: dict[str, Pose] = {}
+        node.create_subscription(TFMessage, topics.tf, self._keep, EVERY)
+        node.create_subscription(TFMessage, topics.tf_static, self._keep_static, STATIC)
 
     def _keep(self, message: TFMessage) -> None:
         for each in message.transforms:
+            self.parents[each.child_frame_id] = each.header.frame_id
             self._moving.setdefault(each.child_frame_id, deque(maxlen=_HISTORY)).append(each)
 
     def _keep_static(self, message: TFMessage) -> None:
         for each in message.transforms:
-            self._static[each.child_frame_id] = each.header.frame_id, _matrix(each)
+            self.parents[each.child_frame_id] = each.header.frame_id
+            self._static[each.child_frame_id] = _matrix(each)
 
-    def stamp(self, frame: str) -> float:
-        """When a moving frame's transform was last given."""
-        return _time(self._moving[frame][-1])
+    def _ancestry(self, frame: str) -> list[str]:
+        line = [frame]
+        while (parent := self.parents.get(line[-1])) and parent not in line:
+            line.append(parent)
+        return line
 
-    def lookup(self, ancestor: str, frame: str, time: float | None = None) -> Pose | None:
-        """A frame's pose in one above it, at a time or else the latest. None if not known (yet)."""
-        pose = np.eye(4)
-        for _ in range(len(self._moving) + len(self._static) + 1):
-            if frame == ancestor:
-                return pose
-            if not (link := self._static.get(frame) or self._sample(frame, time)):
-                break
-            frame, pose = link[0], link[1] @ pose
-        return None
-
-    def _sample(self, frame: str, time: float | None) -> tuple[str, Pose] | None:
-        if not (history := self._moving.get(frame)):
+    def _ways_up(self, a: str, b: str) -> tuple[list[str], list[str]] | None:
+        """The frames from each of two up to, but without, the first that they share."""
+        first, second = self._ancestry(a), self._ancestry(b)
+        shared = next((frame for frame in first if frame in second), None)
+        if shared is None:
             return None
+        return first[: first.index(shared)], second[: second.index(shared)]
+
+    def stamp(self, a: str, b: str) -> float:
+        """The time of the stalest link between two frames; infinite if none of them moves."""
+        up, down = self._ways_up(a, b) or ([], [])
+        moving = (each for each in up + down if each not in self._static)
+        return min((_time(self._moving[each][-1]) for each in moving), default=math.inf)
+
+    def lookup(self, target: str, frame: str, time: float | None = None) -> Pose | None:
+        """A frame's pose in another, at a time or else the latest. None if not known (yet)."""
+        if not (ways := self._ways_up(target, frame)):
+            return None
+        poses = [np.eye(4), np.eye(4)]
+        for index, way in enumerate(ways):
+            for each in way:
+                link = self._static[each] if each in self._static else self._sample(each, time)
+                if link is None:
+                    return None
+                poses[index] = link @ poses[index]
+        return invert(poses[0]) @ poses[1]
+
+    def _sample(self, frame: str, time: float | None) -> Pose | None:
+        history = self._moving[frame]
         if time is None:
-            return history[-1].header.frame_id, _matrix(history[-1])
+            return _matrix(history[-1])
         index = bisect.bisect_left(history, time, key=_time)
         if index == len(history) or (index == 0 and _time(history[0]) > time):
             return None
         after = history[index]
         if _time(after) == time:
-            return after.header.frame_id, _matrix(after)
+            return _matrix(after)
         before = history[index - 1]
         share = (time - _time(before)) / (_time(after) - _time(before))
-        return after.header.frame_id, interpolatePose(_matrix(before), _matrix(after), share)
+        return interpolatePose(_matrix(before), _matrix(after), share)

@@ -58,9 +58,7 @@ class Arranger:
         robot = CollisionScene(scene.robot)
         head = next((each for each in scene.robot.cameras.values() if not each.on_arm), None)
         stowed = np.array(scene.robot.arm.stow)
-        self._eye = (
-            (self._site.start_pose @ robot.pose(stowed, head.frame))[:3, 3] if head else None
-        )
+        self._eye = (scene.start @ robot.pose(stowed, head.frame))[:3, 3] if head else None
 
     def arrange(self) -> list[Placed]:
         """Trays first, since others stand on them; then blockers, which need the middle."""
@@ -168,7 +166,7 @@ class Arranger:
             if strain < _MAY_HIDE and hidden:
                 return False
         boxes = [box for other in level for box in self._boxes(other) if strain < _MAY_CROWD]
-        return not self._is_hemmed_in(new, [*self._site.fixtures, *boxes])
+        return not self._is_hemmed_in(new, [*self._site.solids, *boxes])
 
     def _boxes(self, placed: Placed) -> list[Box]:
         tray = self._site.domain.kinds[placed.item.kind].tray

@@ -1,6 +1,6 @@
 """The simulated robot's controllers and wheel odometry, shared by both simulators.
 
-Each step turns measured joint positions into joint velocities, in the order of ``Robot.driven``.
+Each step turns measured joint positions into joint velocities, in the order of ``driven``.
 """
 
 import math
@@ -8,7 +8,7 @@ import math
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
-from ensue.model.robot import Robot
+from ensue.model.robot import Robot, Wheels
 from ensue.motion.timing import Trajectory
 from ensue.state import geometry
 from ensue.state.calls import Fault, Outcome
@@ -25,6 +25,14 @@ _FINGER_COUPLING = 60.0
 _STALL_TIME = 0.1
 _COMMAND_TIMEOUT = 0.5
 _WHEEL_ACCELERATION = 25.0
+_WEAR = (1.012, 0.996)
+"""The wheels' radii as the odometry has them, against the true ones. So it drifts, as any does."""
+
+
+def driven(robot: Robot) -> tuple[str, ...]:
+    """Every joint that a simulator drives: the arm's, the fingers' and the wheels'."""
+    wheels = robot.base and robot.base.wheels
+    return *robot.joints, *robot.gripper.joints, *(wheels.joints if wheels else ())
 
 
 class Goal:
@@ -78,7 +86,7 @@ class ArmController:
         lag = float(np.abs(error).max())
         overdue = self._phase > self._end + _SETTLING_TIME
         if lag > (_GOAL_TOLERANCE if overdue else self._tolerance):
-            goal.end(Fault.CONTROLLER, f"joint {np.abs(error).argmax() + 1} lags by {lag:.3f} rad")
+            goal.end(Fault.RESISTED, f"joint {np.abs(error).argmax() + 1} lags by {lag:.3f} rad")
             self.target = joints.copy()
             return np.zeros_like(joints)
         if goal.cancelled:
@@ -126,8 +134,8 @@ class GripperController:
 class BaseController:
     """A differential drive that stops when its commands do."""
 
-    def __init__(self, robot: Robot) -> None:
-        self._radius, self._track = robot.base.wheel_radius, robot.base.wheel_separation
+    def __init__(self, wheels: Wheels) -> None:
+        self._radius, self._track = wheels.radius, wheels.separation
         self._wanted, self._speeds = np.zeros(2), np.zeros(2)
         self._age = math.inf
         self._wheels: Array | None = None
@@ -153,7 +161,7 @@ class BaseController:
 
     def step(self, wheels: Array, dt: float) -> Array:
         if self._wheels is not None:
-            left, right = ((wheels - self._wheels) * self._radius).tolist()
+            left, right = ((wheels - self._wheels) * self._radius * _WEAR).tolist()
             turn = (right - left) / self._track
             self._x += (left + right) / 2 * math.cos(self._heading + turn / 2)
             self._y += (left + right) / 2 * math.sin(self._heading + turn / 2)
@@ -171,14 +179,21 @@ class Controllers:
 
     def __init__(self, robot: Robot) -> None:
         self.arm = ArmController(np.array(robot.arm.stow))
-        self.gripper = GripperController(robot.gripper.travel)
-        self.base = BaseController(robot)
-        self.follow, self.drive = self.arm.follow, self.base.drive
-        self._fingers = slice(len(robot.arm.joints), -2)
-        self.start = np.array(
-            [*robot.arm.stow, *(robot.gripper.travel for _ in robot.gripper.joints), 0, 0]
-        )
+        self.gripper = GripperController(robot.gripper.wide)
+        wheels = robot.base and robot.base.wheels
+        self.base = BaseController(wheels) if wheels else None
+        self.follow = self.arm.follow
+        self._fingers = slice(len(robot.joints), len(robot.joints) + len(robot.gripper.joints))
+        self.start = np.zeros(len(driven(robot)))
         """The joint positions in which a simulator starts the robot."""
+        self.start[: len(robot.joints)], self.start[self._fingers] = (
+            robot.arm.stow,
+            robot.gripper.wide,
+        )
+
+    def drive(self, speed: float, turn: float) -> None:
+        if self.base:
+            self.base.drive(speed, turn)
 
     def grip(self, position: float, force: float) -> Goal:
         """The force is that of the robot file, which the simulators build into the fingers."""
@@ -189,6 +204,6 @@ class Controllers:
             [
                 self.arm.step(positions[: self._fingers.start], dt),
                 self.gripper.step(positions[self._fingers], dt),
-                self.base.step(positions[-2:], dt),
+                self.base.step(positions[-2:], dt) if self.base else (),
             ]
         )

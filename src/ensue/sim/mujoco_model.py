@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from ensue.model.robot import Robot
 from ensue.sim import solids
+from ensue.sim.controllers import driven
 from ensue.sim.scene import Scene
 from ensue.sim.solids import Solid
 from ensue.state.geometry import Pose
@@ -32,7 +33,7 @@ def placement(pose: Pose) -> dict[str, object]:
 
 def build(scene: Scene) -> mujoco.MjModel:
     """Objects are the bodies ``object N``, in the order of the scene's cast; lids ``lid NAME``."""
-    spec, site = _robot(scene.robot), scene.layout
+    spec, site = _robot(scene.robot, scene.start), scene.layout
     spec.option.timestep = STEP
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     # Elliptic cones with stiff friction keep a pinched object from creeping out of the fingers.
@@ -54,11 +55,13 @@ def build(scene: Scene) -> mujoco.MjModel:
         castshadow=False,
     )
     floor = world.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[15, 15, 30])
+    floor.pos[2] = solids.floor_height(site)
     floor.rgba = [*solids.FLOOR_COLOUR, 1]
     _add_solids(world, solids.fixed_solids(site))
     for name, container in site.containers.items():
         lid = world.add_body(name=f"lid {name}", **placement(site.regions[name].hinge()))
-        hinge = lid.add_joint(name=f"lid {name}", axis=[0, 1, 0], range=[0, solids.LID_STOP])
+        stop = solids.JAMMED if name in scene.jammed else solids.LID_STOP
+        hinge = lid.add_joint(name=f"lid {name}", axis=[0, 1, 0], range=[0, stop])
         hinge.damping[0], hinge.frictionloss = solids.LID_DAMPING, solids.LID_FRICTION
         hinge.limited, hinge.solref_limit = True, [2 * STEP, 1]
         hinge.solimp_limit = hinge.solimp_friction = [0.99, 0.999, 0.001, 0.5, 2]
@@ -86,14 +89,17 @@ def _add_solids(body: mujoco.MjsBody, parts: list[Solid], mass: float = 0.0) -> 
         body.ipos, body.inertia = solids.inertia(mass, parts)
 
 
-def _robot(robot: Robot) -> mujoco.MjSpec:
+def _robot(robot: Robot, start: Pose) -> mujoco.MjSpec:
     urdf = robot.description()
     options = {"strippath": "false", "fusestatic": "false", "discardvisual": "false"}
     ElementTree.SubElement(ElementTree.SubElement(urdf, "mujoco"), "compiler", options)
     for joint in urdf.findall("joint[mimic]"):
         joint.remove(joint.findall("mimic")[0])
     spec = mujoco.MjSpec.from_string(ElementTree.tostring(urdf, encoding="unicode"))
-    spec.body(robot.base.frame).add_freejoint(name="base")
+    if robot.base:
+        spec.body(robot.root).add_freejoint(name="base")
+    else:
+        spec.body(robot.root).pos, spec.body(robot.root).quat = placement(start).values()
     fingers = [spec.joint(name).parent.name for name in robot.gripper.joints]
     for body in spec.bodies[1:]:
         for geom in body.geoms:
@@ -105,12 +111,12 @@ def _robot(robot: Robot) -> mujoco.MjSpec:
             if body.name in fingers:
                 geom.condim, geom.priority, geom.friction = 4, 1, [1.2, 0.008, 0.0]
                 geom.solimp = [0.97, 0.99, 0.001, 0.5, 2]
-    for name in robot.driven:
+    for name in driven(robot):
         joint = spec.joint(name)
         finger = name in robot.gripper.joints
         joint.armature = 0.5
         servo = spec.add_actuator(name=name, target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
-        if name in robot.arm.joints:
+        if name in robot.joints:
             # A torque, which the world works out. A stiff velocity servo would be integrated
             # after the contacts are solved, and that mismatch shakes a load out of the fingers.
             joint.armature = 1.0
@@ -118,7 +124,7 @@ def _robot(robot: Robot) -> mujoco.MjSpec:
         servo.set_to_velocity(kv=600.0 if finger else 150.0)
         if finger:
             servo.forcelimited, servo.forcerange = True, [-robot.gripper.force, robot.gripper.force]
-            joint.range = [-0.002, robot.gripper.travel + 0.002]
+            joint.range = [-0.002, robot.gripper.wide + 0.002]
     first, *others = robot.gripper.joints
     for other in others:
         gear = spec.add_equality(type=mujoco.mjtEq.mjEQ_JOINT, name1=other, name2=first)

@@ -14,7 +14,7 @@ from ensue.local.hardware import Images
 from ensue.motion.collisions import CollisionScene
 from ensue.sim import mujoco_model, solids
 from ensue.sim.arrangement import Placed, waiting_pose
-from ensue.sim.controllers import Controllers
+from ensue.sim.controllers import Controllers, driven
 from ensue.sim.judge import Truth
 from ensue.sim.scene import Scene
 from ensue.state import geometry
@@ -36,13 +36,14 @@ class MujocoWorld:
         self._model = model = mujoco_model.build(scene)
         self._data = data = mujoco.MjData(model)
         self.controllers = Controllers(scene.robot)
-        self._driven = np.array([model.joint(name).qposadr[0] for name in scene.robot.driven])
-        self._arm = np.array([model.joint(name).dofadr[0] for name in scene.robot.arm.joints])
+        self._driven = np.array([model.joint(name).qposadr[0] for name in driven(scene.robot)])
+        self._arm = np.array([model.joint(name).dofadr[0] for name in scene.robot.joints])
         self._bodies = {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
         self._light = model.light_diffuse[0].copy()
         self._present: list[str] = []
         data.qpos[self._driven] = self.controllers.start
-        self._put("base", scene.layout.start_pose)
+        if scene.robot.base:
+            self._put("base", scene.start)
         for index, body in enumerate(self._bodies.values()):
             self._put(body, waiting_pose(index))
         for each in placed:
@@ -80,13 +81,17 @@ class MujocoWorld:
     # What a real robot's drivers would give.
 
     def joints(self) -> Array:
-        return self._data.qpos[self._driven[:-2]]
+        return self._data.qpos[self._driven[: len(self._arm) + len(self._robot.gripper.joints)]]
+
+    def efforts(self) -> Array:
+        return self._data.qfrc_actuator[self._arm]
 
     def odometry(self) -> Pose:
-        return self.controllers.base.odometry
+        return self.controllers.base.odometry if self.controllers.base else np.eye(4)
 
     def scan(self) -> Array:
-        lidar = self._robot.lidar
+        lidar = self._robot.base and self._robot.base.lidar
+        assert lidar
         angles = np.linspace(-lidar.fov / 2, lidar.fov / 2, lidar.beams)
         rays = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(lidar.beams)])
         frame = self._pose(lidar.frame)
@@ -176,7 +181,7 @@ class MujocoWorld:
         self._model.light_diffuse[0] = level * self._light
 
     def tcp_at(self, joints: Array) -> Array:
-        self._kinematics.base = self._pose(self._robot.base.frame)
+        self._kinematics.base = self._pose(self._robot.root)
         return self._kinematics.pose(joints)[:3, 3]
 
     @functools.cached_property

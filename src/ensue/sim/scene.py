@@ -6,11 +6,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ensue.model import files
+from ensue.model import files, urdf
 from ensue.model.files import Entry, Format, Name, fold, require
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
 from ensue.perception.segmenters import INSTANCES
+from ensue.state import geometry
+from ensue.state.geometry import Pose
 
 MAX_OBJECTS = 200
 Label = Annotated[str, Field(min_length=1, max_length=200)]
@@ -68,11 +70,21 @@ def _known_disturbance(name: str) -> str:
 class Scene(Entry):
     format: Format = "1"
     layout: Site
+    site: Site
+    """What the robot is told of the layout: by default, all of it and truly."""
     robot: Robot
+    jammed: tuple[Name, ...] = ()
+    """The containers whose lids are stuck fast."""
     request: str = ""
     objects: tuple[SceneObject, ...] = Field(default=(), max_length=MAX_OBJECTS)
     expect: dict[Label, Name] | None = None
     disturbances: tuple[Disturbance, ...] = Field(default=(), max_length=MAX_OBJECTS)
+
+    @property
+    def start(self) -> Pose:
+        """Where the robot's root link is at first."""
+        fixed_at_origin = self.robot.map_frame == self.robot.root
+        return geometry.pose() if fixed_at_origin else self.layout.start_pose
 
     @property
     def latecomers(self) -> list[SceneObject]:
@@ -105,6 +117,11 @@ class Scene(Entry):
     @model_validator(mode="after")
     def _check_references(self) -> Self:
         domain = self.layout.domain
+        _check_simulable(self.robot)
+        for name in self.jammed:
+            require("jammed", "container", name, self.layout.containers)
+        if list(self.site.domain.kinds) != list(domain.kinds):
+            raise ValueError("site: its domain must have the same kinds as the layout's")
         simulated = [name for name, kind in domain.kinds.items() if kind.parts]
         for each in self.cast:
             require(f"objects.{each.name}.kind", "kind", each.kind, simulated)
@@ -136,9 +153,26 @@ class Scene(Entry):
         return self
 
 
+def _check_simulable(robot: Robot) -> None:
+    description = robot.description()
+    frames = {f"cameras.{name}.frame": each.frame for name, each in robot.cameras.items()}
+    if robot.base:
+        if not (robot.base.wheels and robot.base.lidar):
+            raise ValueError("robot: base: a simulator needs its 'wheels' and its 'lidar'")
+        frames["base.lidar.frame"] = robot.base.lidar.frame
+        for name in robot.base.wheels.joints:
+            require("robot: base.wheels", "joint", name, urdf.names(description, "joint"))
+    for entry, name in frames.items():
+        require(f"robot: {entry}", "link", name, urdf.names(description, "link"))
+    sliding = urdf.names(description, "joint[@type='prismatic']")
+    if robot.gripper.shut or robot.parked or not set(robot.gripper.joints) <= set(sliding):
+        raise ValueError("robot: a simulator needs sliding fingers, shut at 0, and nothing parked")
+
+
 def load_scene(name: str | Path) -> Scene:
     path = files.locate("scene", name)
     content = files.read(path)
-    site, robot = files.setting_of(path, content)
-    content |= {"layout": load_site(site), "robot": load_robot(robot)}
+    layout, site, robot = files.setting_of(path, content)
+    sites = {each: load_site(each) for each in {layout, site}}
+    content |= {"layout": sites[layout], "site": sites[site], "robot": load_robot(robot)}
     return files.validate(Scene, content, path)

@@ -18,6 +18,8 @@ LID_FRICTION = 0.3
 """Newton metres: the lid stays put above some 65 degrees, and falls shut from below."""
 LID_DAMPING = 0.05
 LID_STOP = np.radians(112)
+JAMMED = 1e-3
+"""The angle at which a jammed lid stops."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,11 @@ HAND = [
 ]
 """A person's hand and forearm. It shows in depth, and touches nothing."""
 OFFSTAGE = geometry.pose(z=-5.0)
+
+
+def floor_height(site: Site) -> float:
+    """Zero, unless furniture reaches lower, as where the origin is on a bench."""
+    return min([0.0, *(box.bottom for box in site.solids)])
 
 
 def fixed_solids(site: Site) -> list[Solid]:

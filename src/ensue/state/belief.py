@@ -1,13 +1,23 @@
 """What the sensors report, and what the robot believes. All geometry is in the map frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
+from ensue.state import geometry
 from ensue.state.geometry import Array, Pose, Prism, View
 from ensue.state.variables import NOTHING, Key, Value, Variable
 
 EMPTY_GAP = 0.002
 """Fingers closer than this hold nothing."""
+MOVED = 0.02
+"""A smaller shift of an object than this is a better measurement, not a change."""
+
+
+def is_object(name: str) -> bool:
+    """Whether a name is an object's id, such as ``mug#1``, and so no name from a file."""
+    return "#" in name
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +32,8 @@ class Body:
     """The arm's joint positions, in the order of the robot file."""
     gap: float
     """The distance between the fingers."""
+    efforts: Array | None = None
+    """Of the arm's joints, if their driver reports them."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +63,26 @@ class Observation:
     camera: str
     view: View
     detections: tuple[Detection, ...]
-    lids: tuple[Lid, ...]
+
+
+@dataclass(frozen=True)
+class Shift:
+    """How a fixture stands apart from the site file: turned about the map's origin, then moved."""
+
+    fixture: str
+    x: float
+    y: float
+    z: float
+    yaw: float
+
+    @classmethod
+    def of(cls, fixture: str, pose: Pose) -> "Shift":
+        x, y, z = pose[:3, 3].tolist()
+        return cls(fixture, x, y, z, geometry.yaw_of(pose))
+
+    @property
+    def pose(self) -> Pose:
+        return geometry.pose(self.x, self.y, self.z, self.yaw)
 
 
 @dataclass(frozen=True)
@@ -81,6 +112,9 @@ class Belief:
     objects: tuple[Track, ...] = ()
     lids: tuple[Lid, ...] = ()
     variables: tuple[Variable, ...] = ()
+    shifts: tuple[Shift, ...] = ()
+    clutter: Array = field(default_factory=lambda: np.empty((0, 3)))
+    """The middles of the voxels with depth in them that is neither furniture nor an object."""
 
     @cached_property
     def tracks(self) -> dict[str, Track]:

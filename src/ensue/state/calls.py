@@ -1,5 +1,6 @@
 """The one calling format of all tools, and the ways in which a call can end."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
@@ -16,6 +17,12 @@ class ToolCall:
 
     def get(self, name: str, default: Value) -> Value:
         return next((each.value for each in self.parameters if each.name == name), default)
+
+    def number(self, name: str, default: float) -> float:
+        value = self.get(name, default)
+        if isinstance(value, str | bool) or not math.isfinite(value):
+            raise ToolError(Fault.BAD_CALL, f"{self}: {name} must be a number, not {value!r}")
+        return value
 
     def having(self, **parameters: Value) -> "ToolCall":
         """The same call with further parameters, or with new values for those it has."""
@@ -38,6 +45,9 @@ class Fault(StrEnum):
     GRASP_MISSED = "grasp_missed"
     SLIPPED = "slipped"
     CONTROLLER = "controller"
+    REJECTED = "rejected"
+    RESISTED = "resisted"
+    PAUSED = "paused"
     HALTED = "halted"
     SCENE_CHANGED = "scene_changed"
     BLOCKED = "blocked"
@@ -57,6 +67,12 @@ class Outcome:
     @property
     def ok(self) -> bool:
         return self.code is Fault.NONE
+
+
+class ToolError(Exception):
+    def __init__(self, code: Fault, message: str) -> None:
+        super().__init__(message)
+        self.outcome = Outcome(code, message)
 
 
 class Job(Protocol):

@@ -23,6 +23,8 @@ class Kind(StrEnum):
     FAILURE = "failure"
     RECOVERY = "recovery"
     SAFETY_STOP = "safety_stop"
+    PAUSED = "paused"
+    """The robot holds still until it is told to resume."""
     RESUMED = "resumed"
 
 

@@ -1,6 +1,7 @@
 """Poses, boxes, prisms and camera views. Lengths are in metres and angles in radians."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,6 +48,11 @@ def yaw_of(transform: Pose) -> float:
     return math.atan2(transform[1, 0], transform[0, 0])
 
 
+def flattened(transform: Pose) -> Pose:
+    """On the floor, and level."""
+    return pose(transform[0, 3], transform[1, 3], yaw=yaw_of(transform))
+
+
 def wrap(angle: float) -> float:
     return math.remainder(angle, math.tau)
 
@@ -84,6 +90,34 @@ class Box:
     @property
     def footprint(self) -> shapely.Polygon:
         return shapely.Polygon(rectangle(self.pose, *self.size[:2]))
+
+    def is_within(self, point: Array, distance: float) -> bool:
+        outside = np.abs((point - self.pose[:3, 3]) @ self.pose[:3, :3]) - np.divide(self.size, 2)
+        return bool(np.linalg.norm(np.maximum(outside, 0)) <= distance)
+
+    @property
+    def bottom(self) -> float:
+        """Of an upright box, as is ``top``."""
+        return float(self.pose[2, 3]) - self.size[2] / 2
+
+    @property
+    def top(self) -> float:
+        return float(self.pose[2, 3]) + self.size[2] / 2
+
+
+class Solids:
+    """Many boxes, each grown by a margin, for testing many points at once."""
+
+    def __init__(self, boxes: Sequence[Box], margin: float) -> None:
+        into = np.array([invert(box.pose) for box in boxes], np.float32).reshape(-1, 4, 4)
+        self._turns = into[:, :3, :3].transpose(1, 0, 2)
+        self._shifts = into[:, :3, 3].T[..., None]
+        sizes = np.array([box.size for box in boxes], np.float32).reshape(-1, 3)
+        self._halves = sizes.T[..., None] / 2 + margin
+
+    def contain(self, points: Array) -> NDArray[np.bool_]:
+        local = self._turns @ points.T.astype(np.float32) + self._shifts
+        return (np.abs(local) <= self._halves).all(axis=0).any(axis=0)
 
 
 def open_box(floor: Pose, inside: tuple[float, float, float], wall: float) -> list[Box]:
@@ -157,9 +191,13 @@ class View:
         intrinsics = tuple(value / stride for value in self.intrinsics)
         return View(self.pose, intrinsics, self.depth[::stride, ::stride])
 
+    def grid(self) -> Array:
+        """Every pixel as a point in the map frame (rows x columns x 3), NaN where invalid."""
+        fx, fy, cx, cy = self.intrinsics
+        v, u = np.indices(self.depth.shape)
+        z = self.depth
+        return apply(self.pose, np.dstack([(u - cx) * z / fx, (v - cy) * z / fy, z]))
+
     def points(self) -> Array:
         """Every valid pixel as a point in the map frame (N x 3)."""
-        fx, fy, cx, cy = self.intrinsics
-        v, u = np.nonzero(np.isfinite(self.depth))
-        z = self.depth[v, u]
-        return apply(self.pose, np.column_stack([(u - cx) * z / fx, (v - cy) * z / fy, z]))
+        return self.grid()[np.isfinite(self.depth)]

@@ -14,5 +14,7 @@ class Intent:
     """When each point is reached, in seconds after the start."""
     expected: tuple[Box, ...]
     """What the move was planned round. Depth inside these boxes is no surprise."""
+    clutter: Array
+    """Nor is depth in the voxels with these middles."""
     load_radius: float
     """How far the load reaches from the TCP."""

@@ -26,6 +26,9 @@ class ErrorCode(IntEnum):
     CANCELLED = 11
     INTERNAL_ERROR = 12
     STOPPED = 13
+    BAD_GOAL = 14
+    UNFINISHED_TASK = 15
+    JOURNAL_FAILED = 16
 
 
 class TaskError(Exception):
@@ -62,6 +65,14 @@ class Task:
     user: str = ""
     deadline: float = 0.0
     """How long it may take, in seconds; 0 for the executive's default."""
+    speed: float = 0.0
+    """The share of the robot file's speeds to move at; 0 for all of it."""
+    plan_only: bool = False
+    confirm: bool = False
+    """Pause before each stage."""
+    task_id: str = ""
+    """In place of a request: the unfinished task to go on with, or to ``discard``."""
+    discard: bool = False
 
 
 @dataclass(frozen=True)
@@ -82,3 +93,7 @@ class Result:
     message: str
     unmet: tuple[Condition, ...] = ()
     planner_s: float = 0.0
+    plan: tuple[ToolCall, ...] = ()
+    """The stages that were planned and have not run."""
+    left: tuple[Variable, ...] = ()
+    """What is still held, open or under way."""

@@ -3,18 +3,14 @@
 from collections.abc import Collection, Iterator
 from typing import TypeVar
 
-import numpy as np
-
 from ensue.model.regions import Region
-from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.motion.arm import ArmPlanner, Path
-from ensue.motion.collisions import CollisionScene
+from ensue.motion.surroundings import Load, obstacles
 from ensue.state.geometry import Array, Box
 from ensue.tools.drivers import ArmDriver, Watcher
 from ensue.tools.mover import Mover
 from ensue.tools.runner import Senses
-from ensue.tools.surroundings import Load, obstacles
 
 T = TypeVar("T")
 
@@ -27,20 +23,22 @@ _BERTHS = (0.024, 0.01, 0.0)
 class Arm:
     def __init__(
         self,
-        robot: Robot,
+        planner: ArmPlanner,
         site: Site,
         driver: ArmDriver,
         guard: Watcher,
-        rng: np.random.Generator,
         fallback: bool = True,
     ) -> None:
-        self.robot, self.site, self.rng = robot, site, rng
+        self.planner, self.scene = planner, planner.scene
+        self.robot, self.rng = planner.scene.robot, planner.rng
         self.fallback = fallback
         """Whether a tool may try another grasp, spot or path when its first fails."""
-        self.senses = Senses()
-        self.scene = CollisionScene(robot)
-        self.planner = ArmPlanner(self.scene, rng)
-        self.mover = Mover(self.scene, site, self.senses, driver, guard)
+        self.senses = Senses(site)
+        self.mover = Mover(self.scene, self.senses, driver, guard)
+
+    @property
+    def site(self) -> Site:
+        return self.senses.site
 
     def options(self, candidates: Iterator[T]) -> Iterator[T]:
         """All the candidates, or the first alone if falling back is turned off."""
@@ -58,7 +56,7 @@ class Arm:
         return Load.of(belief, belief.held, self.senses.body.tcp) if belief.held else None
 
     def obstacles(self, margin: float, without: Collection[str] = ()) -> list[Box]:
-        return obstacles(self.site, self.senses.belief, margin, without)
+        return obstacles(self.site, self.senses.belief, margin, without) + self.site.zones
 
     def reach(self, goal: Array, gap: float, load: Load | None = None) -> list[Path] | None:
         """Paths from where the arm is to a posture: out of any contact, then through free space."""
@@ -66,10 +64,11 @@ class Arm:
         around = self.obstacles(MARGINS[-1], load.ids if load else ())
         carried = load.boxes if load else ()
         self.scene.arrange(body.base, gap, around, carried)
-        way_out = None if self.scene.is_free(body.joints) else self.planner.escape(body.joints)
+        is_free = self.planner.is_clear([body.joints])
+        way_out = None if is_free else self.planner.escape(body.joints)
         start = way_out[-1] if way_out else body.joints
         for berth in _BERTHS:
-            self.scene.arrange(body.base, gap, [box.grown(berth) for box in around], carried)
+            self.scene.arrange(body.base, gap, around, carried, berth)
             ends_free = self.scene.is_free(start) and self.scene.is_free(goal)
             if ends_free and (path := self.planner.connect(start, goal, load is not None)):
                 return [way_out, path] if way_out else [path]

@@ -8,13 +8,13 @@ import numpy as np
 from ensue.model.regions import SHUT, Region
 from ensue.motion.arm import Path
 from ensue.motion.grasps import opening, tool_pose
+from ensue.motion.surroundings import lid_sweep
 from ensue.state import geometry
-from ensue.state.calls import Fault, ToolCall
+from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Pose
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
-from ensue.tools.runner import Steps, ToolError, argument, finish
-from ensue.tools.surroundings import lid_sweep
+from ensue.tools.runner import Steps, argument, finish
 
 _PITCHES = [
     np.radians(pair) for pair in ((60, 45), (45, 45), (75, 45), (45, 30), (90, 60), (30, 20))
@@ -62,7 +62,7 @@ def _swing(arm: Arm, call: ToolCall, goal: float) -> Steps[None]:
     angles = np.linspace(start, goal, math.ceil(abs(goal - start) / _ARC_STEP) + 1)
     working = Setting(belief, lid=name, also=lid_sweep(region, [*angles[::2], goal]))
     styles = list(itertools.product(_PITCHES, (1, -1)))
-    first = int(call.get("attempt", 0.0)) % len(styles)
+    first = int(call.number("attempt", 0.0)) % len(styles)
     for (shut, wide), roll in arm.options(iter(styles[first:] + styles[:first])):
         pitches = shut + (wide - shut) * angles / math.radians(container.opens_to)
         grips = [_grip(region, *each, roll) for each in zip(angles, pitches, strict=True)]
@@ -77,7 +77,7 @@ def _swing(arm: Arm, call: ToolCall, goal: float) -> Steps[None]:
                 yield from mover.ease(approach, Setting(belief))
                 yield from mover.squeeze()
             if caught := mover.squeezing:
-                yield from mover.ease(arc, working)
+                yield from _lead(arm, name, arc, gap, working)
             yield from finish(mover.spread(gap), stop=False)
             yield from mover.ease(retreat if caught else approach[::-1], working)
             if caught:
@@ -85,6 +85,21 @@ def _swing(arm: Arm, call: ToolCall, goal: float) -> Steps[None]:
             raise ToolError(Fault.GRASP_MISSED, f"the handle of {name} was not where expected")
         yield
     raise ToolError(Fault.NO_PATH, f"the arm cannot follow the lid of {name} round its hinge")
+
+
+def _lead(arm: Arm, name: str, arc: Path, gap: float, setting: Setting) -> Steps[None]:
+    """A lid that resists is let go of, and the hand comes away from it."""
+    try:
+        yield from arm.mover.ease(arc, setting)
+    except ToolError as error:
+        if error.outcome.code not in (Fault.RESISTED, Fault.SLIPPED):
+            raise
+        yield from finish(arm.mover.spread(gap), stop=False)
+        body = arm.senses.body
+        arm.scene.arrange(body.base, gap, arm.obstacles(MARGINS[-1], [name]))
+        if away := arm.planner.line(body.joints, [body.tcp @ geometry.pose(z=-_STANDOFF)]):
+            yield from arm.mover.ease(away, setting)
+        raise ToolError(error.outcome.code, f"the lid of {name} does not give: {error}") from None
 
 
 def _grip(region: Region, angle: float, pitch: float, roll: int) -> Pose:
@@ -116,7 +131,7 @@ def _plan(
         for angle, grip in zip(angles[1:], grips[1:], strict=True):
             lid_at(angle)
             step = arm.planner.trace(arc[-1], [grip])
-            if not (before and step and arm.scene.is_free(step[-1])):
+            if not (before and step and arm.planner.is_clear(step[-1:])):
                 break
             arc.append(step[-1])
         else:

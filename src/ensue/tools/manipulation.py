@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
-
-from ensue.model.robot import Robot
 from ensue.model.site import Site
-from ensue.state.calls import ToolCall
+from ensue.motion.arm import ArmPlanner
+from ensue.state.belief import Belief, Body
+from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.tools.arm import Arm
 from ensue.tools.drivers import ArmDriver, Watcher
 from ensue.tools.lids import close_lid, let_go, open_lid
@@ -24,22 +23,45 @@ _TOOLS = {
     "look": look,
     "stow": stow,
 }
+_NOT_PLANNED = (Fault.NO_GRASP, Fault.NO_PLACEMENT, Fault.NO_PATH)
+_PASSING = 3
+"""For how many seconds what is unrecognised is given the chance to be a hand that goes away."""
 
 
 class Manipulation(ToolRunner):
     def __init__(
         self,
-        robot: Robot,
+        planner: ArmPlanner,
         site: Site,
         driver: ArmDriver,
         guard: Watcher,
-        rng: np.random.Generator,
         fallback: bool = True,
     ) -> None:
-        self.arm = Arm(robot, site, driver, guard, rng, fallback)
+        self.arm = Arm(planner, site, driver, guard, fallback)
         tools = {name: partial(self._use, tool) for name, tool in _TOOLS.items()}
         super().__init__(self.arm.senses, tools)
 
+    def step(self, now: float, belief: Belief, body: Body | None) -> None:
+        self.arm.scene.clutter = belief.clutter
+        super().step(now, belief, body)
+
     def _use(self, tool: Callable[[Arm, ToolCall], Steps[None]], call: ToolCall) -> Steps[None]:
-        yield from let_go(self.arm, call)
-        yield from tool(self.arm, call)
+        self.arm.planner.refusal = ""
+        try:
+            yield from let_go(self.arm, call)
+            yield from tool(self.arm, call)
+        except ToolError as error:
+            if error.outcome.code not in _NOT_PLANNED:
+                raise
+            yield from self._explain(error)
+
+    def _explain(self, error: ToolError) -> Steps[None]:
+        senses, causes = self.senses, [str(error), self.arm.planner.refusal]
+        if crowded := len(senses.belief.clutter):
+            for _ in range(_PASSING):
+                yield from senses.wait(1.0)
+                yield from senses.glance()
+                if len(senses.belief.clutter) < 0.8 * crowded:
+                    raise ToolError(Fault.SCENE_CHANGED, "what was in the way has gone")
+            causes.append("something unrecognised is within its reach")
+        raise ToolError(error.outcome.code, "; ".join(filter(None, causes)))

@@ -1,26 +1,26 @@
 """Carries planned moves out: tells the guard, pauses for obstacles, and works the fingers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ensue.model.site import Site
 from ensue.motion.arm import Path
 from ensue.motion.collisions import CollisionScene
+from ensue.motion.surroundings import Load, has_moved, obstacles, rearranged
 from ensue.motion.timing import Trajectory, time_path
-from ensue.state.belief import EMPTY_GAP, Belief
-from ensue.state.calls import Fault, Job
+from ensue.state.belief import EMPTY_GAP, Belief, Body
+from ensue.state.calls import Fault, Job, ToolError
 from ensue.state.geometry import Box
 from ensue.state.intent import Intent
 from ensue.tools.drivers import ArmDriver, Watcher
-from ensue.tools.runner import Senses, Steps, ToolError, finish
-from ensue.tools.surroundings import Load, obstacles, rearranged
+from ensue.tools.runner import Senses, Steps, finish
 
-_GLANCE_TIMEOUT = 3.0
 _GUARD_DELAY = 0.5
 """Seconds by which word of a stop may trail the cancel that the guard sent to the controller."""
 _LOOK_AGAIN = 1.0
+_FOR_GOOD = 6.0
+"""What blocks a path for this many seconds is taken to stay, and is planned round."""
 _LADEN = 0.55
 """The share of its usual pace at which the arm moves a tray with loose things on it."""
 
@@ -35,6 +35,8 @@ class Setting:
     """The container whose lid the arm is working."""
     also: Sequence[Box] = field(default_factory=tuple)
     """What will be there that the belief does not show."""
+    target: str = ""
+    """The object that the move goes for, and which must stay where it is."""
 
     @property
     def handled(self) -> set[str]:
@@ -43,35 +45,38 @@ class Setting:
 
 class Mover:
     def __init__(
-        self, scene: CollisionScene, site: Site, senses: Senses, driver: ArmDriver, guard: Watcher
+        self, scene: CollisionScene, senses: Senses, driver: ArmDriver, guard: Watcher
     ) -> None:
         self.squeezing = False
         """True from when the fingers have closed on something until they are told to open."""
-        self._scene, self._robot, self._site = scene, scene.robot, site
+        self.on_spread: Callable[[float], None] = lambda _: None
+        """Told of each gap that the fingers are about to open to."""
+        self._scene, self._robot = scene, scene.robot
+        self._efforts = scene.robot.arm.contact_effort * np.array(scene.robot.limits("effort"))
         self._senses, self._driver, self._guard = senses, driver, guard
 
     def travel(self, paths: Sequence[Path], setting: Setting) -> Steps[None]:
         """Ease out of any contact, and then cross free space at full speed."""
         for path in paths[:-1]:
             yield from self.ease(path, setting)
-        yield from self._follow(paths[-1], self._robot.arm.speed, setting)
+        yield from self._follow(paths[-1], setting, contact=False)
 
     def ease(self, path: Path, setting: Setting) -> Steps[None]:
-        """Follow a path slowly, near or in contact."""
-        yield from self._follow(path, self._robot.arm.contact_speed, setting)
+        """Follow a path slowly, near or in contact. Resistance ends it as ``RESISTED``."""
+        yield from self._follow(path, setting, contact=True)
 
-    def _follow(self, path: Path, speed: float, setting: Setting) -> Steps[None]:
+    def _follow(self, path: Path, setting: Setting, contact: bool) -> Steps[None]:
         arm, senses = self._robot.arm, self._senses
         self.squeezing &= senses.body.gap >= EMPTY_GAP
-        care = _LADEN if setting.load and len(setting.load.ids) > 1 else 1.0
-        limits = speed * care * self._scene.speed_limits
+        care = senses.speed * (_LADEN if setting.load and len(setting.load.ids) > 1 else 1.0)
+        limits = (arm.contact_speed if contact else arm.speed) * care * self._scene.speed_limits
         while True:
             if np.abs(path[0] - senses.body.joints).max() > arm.path_tolerance:
                 raise ToolError(Fault.CONTROLLER, "the arm is not where its path starts")
             trajectory = time_path(path, limits, arm.acceleration * care**2)
-            self._check_guard()
+            yield  # Whatever has come in while this was planned gets the chance to stop it.
             self._guard.expect(self._intent(trajectory, setting))
-            if not self._guard.blocked and (yield from self._run(trajectory)):
+            if not self._guard.blocked and (yield from self._run(trajectory, setting, contact)):
                 return
             yield from self._wait_until_clear(setting)
             joints = senses.body.joints
@@ -81,20 +86,28 @@ class Mover:
             ]
             path = [joints, *(q for q in ahead if np.abs(q - path[-1]).max() > 0.05), path[-1]]
 
-    def _run(self, trajectory: Trajectory) -> Steps[bool]:
+    def _run(self, trajectory: Trajectory, setting: Setting, contact: bool) -> Steps[bool]:
         """False if the guard halted it. A cancel by anyone else is never driven over."""
-        job = self._driver.follow(trajectory, self._robot.arm.path_tolerance)
+        arm = self._robot.arm
+        job = self._driver.follow(
+            trajectory, arm.contact_tolerance if contact else arm.path_tolerance
+        )
         stops = self._guard.stops
 
         def watch() -> None:
             self._check_grip()
-            self._check_guard()
+            if setting.target and has_moved(setting.target, setting.belief, self._senses.belief):
+                raise ToolError(Fault.SCENE_CHANGED, f"{setting.target} has moved")
+            if contact:
+                self._check_effort()
             if self._guard.stops != stops:
                 job.cancel()
 
         try:
             yield from finish(job, watch)
         except ToolError as error:
+            if error.outcome.code is Fault.RESISTED and not contact:
+                raise ToolError(Fault.CONTROLLER, f"in free space, {error}") from None
             if error.outcome.code is not Fault.HALTED:
                 raise
             limit = self._senses.now + _GUARD_DELAY
@@ -107,8 +120,11 @@ class Mover:
 
     def _wait_until_clear(self, setting: Setting) -> Steps[None]:
         """If the scene itself has changed meanwhile, the path is no good any more."""
+        senses, limit = self._senses, self._senses.now + _FOR_GOOD
         while True:
-            yield from self.glance()
+            yield from senses.glance()
+            if senses.now > limit and len(senses.belief.clutter) > len(setting.belief.clutter):
+                raise ToolError(Fault.SCENE_CHANGED, "something unrecognised stays in the way")
             if moved := rearranged(setting.belief, self._senses.belief, setting.handled):
                 raise ToolError(
                     Fault.SCENE_CHANGED, f"{moved} is not where the path was planned for"
@@ -120,9 +136,11 @@ class Mover:
             if not self._guard.blocked:
                 return
 
-    def _check_guard(self) -> None:
-        if self._guard.silent:
-            raise ToolError(Fault.UNAVAILABLE, "the verifier is silent, or gets no depth to guard")
+    def _check_effort(self) -> None:
+        efforts = self._senses.body.efforts
+        if efforts is not None and (over := np.abs(efforts) > self._efforts).any():
+            name, effort = self._robot.joints[over.argmax()], abs(efforts[over.argmax()])
+            raise ToolError(Fault.RESISTED, f"{name} has to exert {effort:.0f} N m")
 
     def _check_grip(self) -> None:
         if self._senses.body.gap < EMPTY_GAP and self.squeezing:
@@ -139,33 +157,28 @@ class Mover:
             for link in links
         ]
         times = np.repeat(trajectory.times[samples], len(links))
-        expected = *obstacles(self._site, setting.belief, 0.0), *setting.also
+        expected = *obstacles(self._senses.site, setting.belief, 0.0), *setting.also
         radius = setting.load.radius if setting.load else 0.0
-        return Intent(self._senses.now, np.array(points), tuple(times), expected, radius)
+        clutter = setting.belief.clutter
+        return Intent(self._senses.now, np.array(points), tuple(times), expected, clutter, radius)
+
+    def recall(self, spread: float, body: Body) -> None:
+        """After a restart: fingers short of the gap that they last opened to have closed since."""
+        self.squeezing = 2 * EMPTY_GAP < body.gap < spread - 2 * EMPTY_GAP
 
     def spread(self, gap: float) -> Job:
         """Start opening the fingers."""
+        self.on_spread(gap)
         self.squeezing = False
         gripper = self._robot.gripper
-        return self._driver.grip(gap / gripper.gap * gripper.travel, gripper.force)
+        return self._driver.grip(gripper.position_for(gap), gripper.force)
 
     def squeeze(self) -> Steps[bool]:
         """Close the fingers, and say whether there is anything between them."""
+        gripper = self._robot.gripper
         try:
             # A cancel lets them finish, so that nothing is left half held.
-            yield from finish(self._driver.grip(0.0, self._robot.gripper.force), stop=False)
+            yield from finish(self._driver.grip(gripper.shut, gripper.force), stop=False)
         finally:
             self.squeezing = self._senses.body.gap > 2 * EMPTY_GAP
         return self.squeezing
-
-    def glance(self) -> Steps[None]:
-        """Wait until every camera has shown the scene as it is now."""
-        senses, start = self._senses, self._senses.now
-        senses.looking = True
-        try:
-            while senses.belief.looked < start:
-                if senses.now > start + _GLANCE_TIMEOUT:
-                    raise ToolError(Fault.UNAVAILABLE, "no new camera frames have come")
-                yield
-        finally:
-            senses.looking = False

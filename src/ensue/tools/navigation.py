@@ -1,137 +1,118 @@
-"""The ``navigate`` tool of the embedded navigator: turn, drive straight, turn."""
+"""The ``navigate`` tool, which is the same over either navigator."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ensue.model.robot import Robot
 from ensue.model.site import Site
-from ensue.motion.routes import Router
-from ensue.state import geometry
-from ensue.state.calls import Fault, ToolCall
-from ensue.state.geometry import Array
-from ensue.tools.drivers import BaseDriver
-from ensue.tools.runner import Senses, Steps, ToolError, ToolRunner, argument
+from ensue.motion.collisions import CollisionScene
+from ensue.motion.routes import SLACK, Router
+from ensue.motion.surroundings import load_radius, obstacles
+from ensue.perception.clutter import Clutter
+from ensue.state.belief import Body
+from ensue.state.calls import Fault, ToolCall, ToolError
+from ensue.state.events import Event, Kind
+from ensue.state.geometry import Array, Pose, Solids, View
+from ensue.tools.drivers import BaseDriver, RemoteNavigator
+from ensue.tools.helm import Helm, ObstructedError
+from ensue.tools.navigators import Delegated, Embedded, Navigator
+from ensue.tools.runner import Senses, Steps, ToolRunner, argument, watched
 
-_ARRIVED = 0.008
-_ALIGNED = 0.015
-_CLOSE_ENOUGH = 0.03
-"""A shorter way to a station is not worth two turns."""
-_REVERSE_UP_TO = 0.5
-"""The lidar faces forwards, so the base backs no further than this."""
-_SLACK = 0.02
-_STANDOFF = 0.25
-_SCAN_AGE = 1.5
-_GAIN = 3.5
-_STUCK_AFTER = 8.0
-
-
-def _approach(error: float, top: float, acceleration: float) -> float:
-    """The velocity from which to brake comfortably into a target."""
-    brakes = math.sqrt(acceleration * abs(error))
-    return math.copysign(min(top, brakes, _GAIN * abs(error)), error)
+_PATIENCE = 8.0
+"""Seconds for which the base waits for its way to clear."""
+_HEADWAY = 0.2
+_TIMEOUT = 300.0
+_DEPTH_PERIOD = 0.15
+_DEPTH_RANGE = 1.5
+_TOLERANCE = 0.06
+"""Depth this close to the floor, the robot or what is known belongs to it, even on the move."""
 
 
 class Navigation(ToolRunner):
-    def __init__(self, robot: Robot, site: Site, driver: BaseDriver) -> None:
-        super().__init__(Senses(), {"navigate": self._navigate})
-        self._base, self._site, self._driver = robot.base, site, driver
-        self._router = Router(site, robot)
-        self._velocity = np.zeros(2)
-        self._returns, self._scanned = np.empty((0, 2)), -math.inf
+    def __init__(
+        self, robot: Robot, site: Site, driver: BaseDriver, remote: RemoteNavigator | None = None
+    ) -> None:
+        assert robot.base
+        super().__init__(Senses(site), {"navigate": self._navigate})
+        self.helm, self._router = Helm(robot.base, self.senses, driver), Router(robot)
+        self._navigator: Navigator = (
+            Delegated(self._router, self.helm, self.senses, remote)
+            if remote
+            else Embedded(self._router, self.helm)
+        )
+        self._kinematics = CollisionScene(robot)
+        self._clutter, self._glimpsed = Clutter(), -math.inf
 
-    def see(self, returns: Array, stamp: float) -> None:
+    def see_scan(self, returns: Array, stamp: float) -> None:
         """Take the lidar's latest returns (N x 2), in the map frame."""
-        self._returns, self._scanned = returns, stamp
+        self.helm.scan, self.helm.scanned = returns, stamp
 
-    def _free_run(self) -> float:
-        """How far the base could drive straight ahead before it touched something."""
-        radius = self._base.radius - _SLACK
-        x, y = self._offset(self._returns).T
-        ahead = (x > 0) & (np.abs(y) < radius)
-        return float(np.min(x[ahead] - np.sqrt(radius**2 - y[ahead] ** 2), initial=math.inf))
+    def wants_depth(self, stamp: float) -> bool:
+        return self.busy and stamp > self._glimpsed + _DEPTH_PERIOD
+
+    def see_depth(self, view: View, body: Body) -> None:
+        """Note what the lidar would pass over or under, such as an arm held out."""
+        belief, self._glimpsed = self.senses.belief, body.stamp
+        known = obstacles(self.senses.site, belief, 0.0)
+        solids = Solids(
+            [b for b in known if b.is_within(view.pose[:3, 3], 2 * _DEPTH_RANGE)], _TOLERANCE
+        )
+        load = load_radius(belief)
+
+        def is_news(points: Array) -> NDArray[np.bool_]:
+            news = np.linalg.norm(points[:, :2] - body.base[:2, 3], axis=1) < _DEPTH_RANGE
+            news &= points[:, 2] > body.base[2, 3] + _TOLERANCE
+            news &= np.linalg.norm(points - body.tcp[:3, 3], axis=1) > load + _TOLERANCE
+            news[news] = ~solids.contain(points[news])
+            news[news] = ~self._kinematics.on_robot(body, points[news], _TOLERANCE)
+            return news
+
+        self._clutter.update(view, view.points(), is_news)
+        self.helm.overhead = self._clutter.middles[:, :2]
 
     def _navigate(self, call: ToolCall) -> Steps[None]:
-        """``navigate(region)``: drive to the region's station, or to a station of that name."""
-        belief, poses = self.senses.belief, self._site.station_poses
+        """``navigate(place)``: drive to a region's station, or to a station of that name."""
+        senses, timeout = self.senses, call.number("timeout", _TIMEOUT / self.senses.speed)
+        limit = senses.now + timeout
+
+        def watch() -> None:
+            if senses.belief.values.get(("stowed", ())) is not True:
+                raise ToolError(Fault.BAD_CALL, "the arm must be stowed while the base moves")
+            if senses.now > limit:
+                raise ToolError(Fault.TIMEOUT, f"{call} took longer than {timeout:g} s")
+
+        self._station(call)
+        self._clutter, self.helm.overhead = Clutter(), np.empty((0, 2))
+        yield from watched(self._drive(call), watch)
+        yield from senses.wait(0.2)
+
+    def _station(self, call: ToolCall) -> Pose:
+        site, belief = self.senses.site, self.senses.belief
         reached_from = {
-            name: poses[station]
-            for name in self._site.regions_with(belief.objects)
-            if (station := self._site.station_for(name, belief.tracks))
+            name: site.station_poses[station]
+            for name in site.regions_with(belief.objects)
+            if (station := site.station_for(name, belief.tracks))
         }
-        goal = argument(call, 0, poses | reached_from, "a region or a station")
-        if belief.values.get(("stowed", ())) is not True:
-            raise ToolError(Fault.BAD_CALL, "the arm must be stowed before the base moves")
-        route = self._router.route(self.senses.body.base[:2, 3], goal[:2, 3])
-        if route is None:
-            raise ToolError(Fault.NO_PATH, f"there is no way to {call.args[0]} on the map")
-        try:
-            for point in route:
-                yield from self._drive_to(point, geometry.yaw_of(goal))
-            yield from self._turn_to(geometry.yaw_of(goal))
-        finally:
-            self._velocity = np.zeros(2)
-            self._driver.drive(0.0, 0.0)
-        rest = self.senses.now + 0.2
-        while self.senses.now < rest:
-            yield
+        return argument(call, 0, site.station_poses | reached_from, "a region or a station")
 
-    def _offset(self, point: Array) -> Array:
-        """A point of the map in the base's frame."""
-        return geometry.apply(geometry.invert(self.senses.body.base), point)
-
-    def _drive_to(self, point: Array, final_heading: float) -> Steps[None]:
-        x, y = point - self.senses.body.base[:2, 3]
-        distance, heading = math.hypot(x, y), math.atan2(y, x)
-        if distance < _CLOSE_ENOUGH:
-            return
-        now = geometry.yaw_of(self.senses.body.base)
-        headings = [heading, heading + math.pi] if distance < _REVERSE_UP_TO else [heading]
-        yield from self._turn_to(
-            min(
-                headings,
-                key=lambda h: sum(abs(geometry.wrap(h - to)) for to in (now, final_heading)),
-            )
-        )
-
-        def steer() -> tuple[float, float, float]:
-            ahead, aside = self._offset(point)
-            free = self._free_run()
-            # Short of its goal, the base keeps its distance from whatever is in the way.
-            allowed = ahead if free >= ahead else max(0.0, free - _STANDOFF)
-            speed = _approach(allowed, self._base.speed, self._base.acceleration)
-            turn = 2.0 * math.atan(aside / ahead) if abs(ahead) > 0.1 else 0.0
-            return abs(ahead) / _ARRIVED, speed, turn
-
-        yield from self._servo(steer)
-
-    def _turn_to(self, heading: float) -> Steps[None]:
-        def steer() -> tuple[float, float, float]:
-            error = geometry.wrap(heading - geometry.yaw_of(self.senses.body.base))
-            turn = _approach(error, self._base.turn_speed, self._base.turn_acceleration)
-            return abs(error) / _ALIGNED, 0.0, turn
-
-        yield from self._servo(steer)
-
-    def _servo(self, steer: Callable[[], tuple[float, float, float]]) -> Steps[None]:
-        """Follow a steering law, within the acceleration limits, until its error is below 1."""
-        limits = np.array([self._base.acceleration, self._base.turn_acceleration])
-        best, improved = math.inf, self.senses.now
-        before = self.senses.now
+    def _drive(self, call: ToolCall) -> Steps[None]:
+        """Each stop is a look too, which may show that the station is not where it was thought."""
+        senses, helm = self.senses, self.helm
+        stopped_at, since = None, senses.now
         while True:
-            error, speed, turn = steer()
-            now = self.senses.now
-            if now > self._scanned + _SCAN_AGE:
-                raise ToolError(Fault.UNAVAILABLE, "the lidar's scans have stopped")
-            if error < 1:
-                return
-            if error < best - 0.5:
-                best, improved = error, now
-            elif now > improved + _STUCK_AFTER:
-                raise ToolError(Fault.BLOCKED, "the base is blocked, or ignores its commands")
-            change = limits * min(now - before, 0.1)
-            self._velocity += np.clip((speed, turn) - self._velocity, -change, change)
-            self._driver.drive(*self._velocity.tolist())
-            before = now
-            yield
+            goal = self._station(call)
+            if self._router.room(senses.site, goal[:2, 3]) < -SLACK:
+                message = f"the base does not fit at the station of {call.args[0]}"
+                raise ToolError(Fault.NO_PATH, message)
+            try:
+                return (yield from self._navigator.go(senses.site, goal))
+            except ObstructedError as error:
+                if stopped_at is None or math.dist(helm.position, stopped_at) > _HEADWAY:
+                    stopped_at, since = helm.position, senses.now
+                    senses.events.append(Event(since, Kind.SAFETY_STOP, "navigation", str(error)))
+                elif senses.now > since + _PATIENCE:
+                    raise
+            yield from senses.wait(0.3)
+            yield from senses.glance()

@@ -1,20 +1,20 @@
 """The ``pick`` tool. It chooses a grasp with which the object can also be placed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ensue.motion import grasps
 from ensue.motion.arm import Path
+from ensue.motion.surroundings import Load, has_moved
 from ensue.state.belief import Track
-from ensue.state.calls import Fault, ToolCall
+from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
 from ensue.tools.place import placements, way_out
-from ensue.tools.runner import Steps, ToolError, argument, finish
-from ensue.tools.surroundings import Load
+from ensue.tools.runner import Steps, argument, finish
 
 _FROM_ABOVE = np.radians([90, 65, 45])
 _FROM_SIDE = np.radians([60, 45, 75, 90])
@@ -45,20 +45,29 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         plan = yield from _plan(arm, track, call, missed)
         empty = Setting(arm.senses.belief)
         fingers = mover.spread(plan.gap)
-        yield from mover.travel(plan.reach, empty)
+        try:
+            yield from mover.travel(plan.reach, replace(empty, target=track.id))
+        except ToolError as error:
+            changed = error.outcome.code is Fault.SCENE_CHANGED
+            if not (changed and has_moved(track.id, empty.belief, arm.senses.belief)):
+                raise
+            yield from finish(fingers)
+            continue
         yield from finish(fingers)
-        yield from mover.glance()
+        yield from arm.senses.glance()
         seen = argument(call, 0, arm.senses.belief.tracks, "an object")
         if seen.lost or seen.shape.polygon.hausdorff_distance(track.shape.polygon) > _MOVED:
             continue
         yield from mover.ease(plan.out[::-1], empty)
         if (yield from mover.squeeze()):
+            # The estimator tells what is held from where the hand is, so it hears of it first.
+            yield from arm.senses.until(lambda: arm.senses.belief.held, "the state has stopped")
             yield from mover.ease(plan.out, Setting(empty.belief, plan.load))
             return
         missed.append(plan.load.tcp)
         yield from finish(mover.spread(plan.gap))
         yield from mover.ease(plan.out, empty)
-        yield from mover.glance()
+        yield from arm.senses.glance()
     raise ToolError(Fault.GRASP_MISSED, f"{call.args[0]} was not where the gripper went for it")
 
 
@@ -98,7 +107,7 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_
     destination = str(call.get("destination", ""))
     station = arm.site.station_for(destination, arm.senses.belief.tracks)
     from_side = any(each and each.from_side for each in (source, regions.get(destination)))
-    noise = 0.5 * float(call.get("attempt", 0.0))
+    noise = 0.5 * call.number("attempt", 0.0)
     fault, message = Fault.NO_GRASP, f"the arm can reach no clear grasp of {track.id}"
     for margin in MARGINS:
         around = arm.obstacles(margin, [track.id])
@@ -114,11 +123,11 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_
             # Boxes round two round things can overlap where the things do not, and a lift is safe.
             slim = 0.0 if margin == MARGINS[0] or (source and source.from_side) else _CORNER
             arm.scene.arrange(base, gap, below, [box.widened(-slim) for box in load.boxes])
-            if not arm.scene.is_clear(out):
+            if not arm.planner.is_clear(out):
                 continue
             there = arm.site.station_poses[station] if station else None
             if there is not None and not any(
-                placements(arm, load, destination, there, gap, margin)
+                placements(arm, load, destination, there, gap, margin, arm.planner.sketch)
             ):
                 fault = Fault.NO_PLACEMENT
                 message = f"no grasp of {track.id} lets the arm set it down in {destination}"

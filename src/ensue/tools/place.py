@@ -1,7 +1,7 @@
 """The ``place`` tool, and the search for a spot that ``pick`` uses to choose its grasp."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +10,13 @@ import shapely
 from ensue.model.regions import SLOT_EDGE, Region
 from ensue.motion.arm import Path
 from ensue.motion.grasps import opening
+from ensue.motion.surroundings import Load
 from ensue.state import geometry
-from ensue.state.calls import Fault, ToolCall
+from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
-from ensue.tools.runner import Steps, ToolError, argument, finish
-from ensue.tools.surroundings import Load
+from ensue.tools.runner import Steps, argument, finish
 
 _DROP = 0.003
 """How far above the surface the object is let go."""
@@ -70,14 +70,21 @@ def _spots(arm: Arm, load: Load, name: str, jitter: float) -> Iterator[tuple[flo
 
 
 def placements(
-    arm: Arm, load: Load, region: str, base: Pose, gap: float, margin: float, jitter: float = 0.0
+    arm: Arm,
+    load: Load,
+    region: str,
+    base: Pose,
+    gap: float,
+    margin: float,
+    line: Callable[[Array, Sequence[Pose]], Path | None],
+    jitter: float = 0.0,
 ) -> Iterator[Path]:
     """Straight paths out from each spot where the load can be set down and let go."""
     obstacles = arm.obstacles(margin, load.ids)
     target = arm.regions[region]
     arm.scene.arrange(base, gap, obstacles, load.boxes)
     for tcp, joints in arm.options(arm.planner.postures(_spots(arm, load, region, jitter))):
-        if path := arm.planner.line(joints, way_out(tcp, target)):
+        if path := line(joints, way_out(tcp, target)):
             yield path
             arm.scene.arrange(base, gap, obstacles, load.boxes)
 
@@ -88,7 +95,7 @@ def _lower(arm: Arm, path: Path, spot: Pose, setting: Setting) -> Steps[None]:
         yield from arm.mover.ease(path, setting)
     except ToolError as error:
         short = math.dist(arm.senses.body.tcp[:3, 3], spot[:3, 3])
-        if error.outcome.code is not Fault.CONTROLLER or short > _SAG:
+        if error.outcome.code is not Fault.RESISTED or short > _SAG:
             raise
 
 
@@ -100,10 +107,12 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
     if not load or load.track.id != track.id:
         raise ToolError(Fault.BAD_CALL, f"{track.id} is not held")
     gap = opening(body.gap, arm.robot.gripper)
-    jitter = 0.01 if call.get("attempt", 0.0) else 0.0
+    jitter = 0.01 if call.number("attempt", 0.0) else 0.0
     fault = Fault.NO_PLACEMENT
     for margin in MARGINS:
-        for out in placements(arm, load, call.args[1], body.base, gap, margin, jitter):
+        for out in placements(
+            arm, load, call.args[1], body.base, gap, margin, arm.planner.line, jitter
+        ):
             fault = Fault.NO_PATH
             if paths := arm.reach(out[-1], body.gap, load):
                 carrying, spot = Setting(arm.senses.belief, load), arm.scene.pose(out[0])

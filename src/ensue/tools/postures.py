@@ -7,13 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ensue.motion.grasps import tool_pose
+from ensue.motion.surroundings import Load
 from ensue.state import geometry
-from ensue.state.calls import Fault, ToolCall
+from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
-from ensue.tools.runner import Steps, ToolError, argument
-from ensue.tools.surroundings import Load
+from ensue.tools.runner import Steps, argument
 
 _VIEWS = [(80, 0), (60, 35), (60, -35)]
 _SHELF_VIEWS = [(35, 0), (35, 25), (35, -25)]
@@ -43,7 +43,7 @@ def look(arm: Arm, call: ToolCall) -> Steps[None]:
     ``focus`` names an object to aim at instead of the region's middle.
     """
     region = argument(call, 0, arm.regions, "a region")
-    attempt, load = int(call.get("attempt", 0.0)), arm.held()
+    attempt, load = int(call.number("attempt", 0.0)), arm.held()
     camera = next((each for each in arm.robot.cameras.values() if each.on_arm), None)
     if attempt == 0 or camera is None:
         yield from stow(arm, call)

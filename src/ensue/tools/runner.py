@@ -1,12 +1,15 @@
 """Runs one tool at a time. A tool is a generator that yields whenever it has to wait."""
 
+import contextlib
 import logging
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from ensue.model.site import Site
 from ensue.state.belief import Belief, Body
-from ensue.state.calls import Fault, Finished, Job, Outcome, ToolCall
+from ensue.state.calls import Fault, Finished, Job, Outcome, ToolCall, ToolError
+from ensue.state.events import Event
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]
@@ -14,29 +17,72 @@ Tool = Callable[[ToolCall], Steps[None]]
 
 STALE = 0.5
 """Joint or base data older than this many seconds stops a tool."""
-
-
-class ToolError(Exception):
-    def __init__(self, code: Fault, message: str) -> None:
-        super().__init__(message)
-        self.outcome = Outcome(code, message)
+SLOWEST = 0.01
+_PATIENCE = 3.0
 
 
 @dataclass
 class Senses:
     """The newest inputs, which the runner renews before each step of a tool."""
 
+    filed: Site
     now: float = 0.0
     belief: Belief = field(default_factory=Belief)
     latest: Body | None = None
     looking: bool = False
     """Set by a tool that waits for camera frames."""
+    speed: float = 1.0
+    """The share of its usual speeds at which the running call may move."""
+    remaining: float = 0.0
+    """Set by a tool that drives: the metres still to go."""
+    events: list[Event] = field(default_factory=list)
+
+    @property
+    def site(self) -> Site:
+        """With the fixtures where they were found."""
+        return self.filed.shifted(self.belief.shifts)
 
     @property
     def body(self) -> Body:
         if self.latest is None or self.now - self.latest.stamp > STALE:
             raise ToolError(Fault.UNAVAILABLE, "the joint states or the transforms have stopped")
         return self.latest
+
+    def wait(self, seconds: float) -> Steps[None]:
+        end = self.now + seconds
+        while self.now < end:
+            yield
+
+    def until(self, ready: Callable[[], object], trouble: str) -> Steps[None]:
+        limit = self.now + _PATIENCE
+        while not ready():
+            if self.now > limit:
+                raise ToolError(Fault.UNAVAILABLE, trouble)
+            yield
+
+    def glance(self) -> Steps[None]:
+        """Wait until every camera has shown the scene as it is now."""
+        start, self.looking = self.now, True
+        try:
+            yield from self.until(lambda: self.belief.looked >= start, "no new frames have come")
+        finally:
+            self.looking = False
+
+
+def watched(steps: Steps[None], watch: Callable[[], None]) -> Steps[None]:
+    """Run steps until ``watch`` raises. That reaches them as a cancel would, so they can stop."""
+    while True:
+        try:
+            watch()
+            next(steps)
+            yield
+        except StopIteration:
+            return
+        except ToolError as error:
+            with contextlib.suppress(StopIteration):
+                steps.throw(error)
+                yield from steps
+            raise
 
 
 def finish(job: Job, watch: Callable[[], object] = lambda: None, stop: bool = True) -> Steps[None]:
@@ -61,19 +107,23 @@ class _Run:
     def __init__(self, steps: Steps[None]) -> None:
         self._steps = steps
         self._outcome: Outcome | None = None
-        self._cancelled = self._told = False
+        self._stop: ToolError | None = None
+        self._told = False
 
     def poll(self) -> Outcome | None:
         return self._outcome
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self.stop(Fault.CANCELLED, "cancelled")
+
+    def stop(self, code: Fault, message: str) -> None:
+        self._stop = self._stop or ToolError(code, message)
 
     def advance(self) -> None:
         try:
-            if self._cancelled and not self._told:
+            if self._stop and not self._told:
                 self._told = True
-                self._steps.throw(ToolError(Fault.CANCELLED, "cancelled"))
+                self._steps.throw(self._stop)
             else:
                 next(self._steps)
         except StopIteration:
@@ -100,8 +150,23 @@ class ToolRunner:
             return Finished(Outcome(Fault.BAD_CALL, f"no tool {call.name!r} among: {known}"))
         if self.busy:
             return Finished(Outcome(Fault.UNAVAILABLE, "another tool is still running"))
-        self._run = _Run(self.tools[call.name](call))
+        self._run = _Run(self._call(call))
         return self._run
+
+    def hand_out(self) -> list[Event]:
+        events, self.senses.events = self.senses.events, []
+        return events
+
+    def halt(self, code: Fault, message: str) -> None:
+        """Stop the running call, if there is one, with that outcome."""
+        if self._run:
+            self._run.stop(code, message)
+
+    def _call(self, call: ToolCall) -> Steps[None]:
+        self.senses.speed, self.senses.remaining = call.number("speed", 1.0), 0.0
+        if not SLOWEST <= self.senses.speed <= 1:
+            raise ToolError(Fault.BAD_CALL, f"{call}: speed must be from {SLOWEST} to 1")
+        yield from self.tools[call.name](call)
 
     def step(self, now: float, belief: Belief, body: Body | None) -> None:
         self.senses.now, self.senses.belief, self.senses.latest = now, belief, body

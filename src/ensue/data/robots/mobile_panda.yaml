@@ -8,8 +8,7 @@ srdf:
   - package://example-robot-data/robots/panda_description/srdf/panda.srdf
 
 arm:
-  joints:
-    [panda_joint1, panda_joint2, panda_joint3, panda_joint4, panda_joint5, panda_joint6, panda_joint7]
+  group: arm
   tcp: panda_hand_tcp
   controller: arm_controller
   ready: [0, -0.1, 0, -2.0, 0, 1.9, 0.785]
@@ -21,32 +20,30 @@ arm:
 gripper:
   joints: [panda_finger_joint1, panda_finger_joint2]
   controller: gripper_controller
-  travel: 0.04
+  wide: 0.04
   gap: 0.08
   fingertip: 0.01
   palm: 0.037
   hand: [0.044, 0.208]
 
 base:
-  frame: base_link
   radius: 0.37
   speed: 0.5
   turn_speed: 1.2
   acceleration: 0.6
   turn_acceleration: 1.8
-  wheels: [left_wheel_joint, right_wheel_joint]
-  wheel_radius: 0.1
-  wheel_separation: 0.54
+  wheels: {joints: [left_wheel_joint, right_wheel_joint], radius: 0.1, separation: 0.54}
+  lidar: {frame: lidar, fov: 3.1, beams: 180, rate: 5, range: 8}
 
 cameras:
   head: {frame: head_camera_optical, size: [640, 480], fov: 1.52, rate: 2.5}
   wrist: {frame: wrist_camera_optical, on_arm: true, size: [320, 240], fov: 1.52, rate: 2.5}
 
-lidar: {frame: lidar, fov: 3.1, beams: 180, rate: 5, range: 8}
-
 guard:
   camera: head
   links: [panda_link4, panda_link7, panda_hand_tcp]
+  depth: guard/depth/image_raw
+  info: guard/depth/camera_info
   rate: 12.5
 
 colours:

@@ -10,10 +10,13 @@ furniture:
   north_wall: {centre: [-0.4, 1.25, 0.9], size: [3.2, 0.1, 1.8], colour: [0.9, 0.88, 0.82]}
   east_wall: {centre: [1.15, -0.4, 0.9], size: [0.1, 3.2, 1.8], colour: [0.85, 0.84, 0.8]}
   counter: {centre: [0.75, -0.05, 0.36], size: [0.7, 1.4, 0.72], colour: [0.82, 0.72, 0.56]}
-  cupboard_base: {centre: [0, 1.06, 0.39], size: [1.08, 0.28, 0.78], colour: [0.5, 0.62, 0.6]}
-  cupboard_top: {centre: [0, 1.06, 1.13], size: [1.08, 0.28, 0.02], colour: [0.5, 0.62, 0.6]}
-  cupboard_left: {centre: [-0.53, 1.06, 0.95], size: [0.02, 0.28, 0.34], colour: [0.5, 0.62, 0.6]}
-  cupboard_right: {centre: [0.53, 1.06, 0.95], size: [0.02, 0.28, 0.34], colour: [0.5, 0.62, 0.6]}
+  cupboard_base: {centre: [0, 1.06, 0.39], size: [1.08, 0.28, 0.78], colour: &teal [0.5, 0.62, 0.6]}
+  cupboard_top:
+    {centre: [0, 1.06, 1.13], size: [1.08, 0.28, 0.02], part_of: cupboard_base, colour: *teal}
+  cupboard_left:
+    {centre: [-0.53, 1.06, 0.95], size: [0.02, 0.28, 0.34], part_of: cupboard_base, colour: *teal}
+  cupboard_right:
+    {centre: [0.53, 1.06, 0.95], size: [0.02, 0.28, 0.34], part_of: cupboard_base, colour: *teal}
 
 regions:
   table:

@@ -1,47 +1,56 @@
-"""The manipulation node: the arm's tools, on the arm and gripper controllers."""
-
-import array
-import time
+"""The manipulation node: the arm's tools, planned by MoveIt or by the embedded planner."""
 
 import numpy as np
-from action_msgs.msg import GoalStatus
-from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
-from control_msgs.msg import JointTolerance
 from ensue_ros import msg
-from rclpy.action import ActionClient
-from std_msgs.msg import Bool
-from trajectory_msgs.msg import JointTrajectoryPoint
+from std_msgs.msg import Bool, String
 
-from ensue.motion.timing import Trajectory
-from ensue.ros.actions import ActionJob
-from ensue.ros.convert import encode, to_duration
-from ensue.ros.heartbeat import Heartbeat
-from ensue.ros.node import LATCHED, spin
+from ensue.motion.arm import ArmPlanner
+from ensue.motion.collisions import CollisionScene
+from ensue.ros.controllers import Controllers
+from ensue.ros.convert import encode
+from ensue.ros.node import LATCHED, needing, spin
 from ensue.ros.tool_node import ToolNode
-from ensue.state.calls import Fault, Job, Outcome
 from ensue.state.intent import Intent
 from ensue.tools.manipulation import Manipulation
-
-_GOAL_TOLERANCE = 0.01
-_GOAL_TIME = 0.5
 
 
 class ManipulationNode(ToolNode):
     def __init__(self) -> None:
-        super().__init__("manipulation")
+        super().__init__("manipulation", self._recall_grip)
         seed = self.setting("seed", 0, "Seeds the search for grasps and paths.", (0, 2**63 - 1))
-        self._arm_action = f"{self.robot.arm.controller}/follow_joint_trajectory"
-        self._gripper_action = f"{self.robot.gripper.controller}/gripper_cmd"
-        self._arm = ActionClient(self, FollowJointTrajectory, self._arm_action)
-        self._gripper = ActionClient(self, ParallelGripperCommand, self._gripper_action)
-        self._core = Manipulation(self.robot, self.site, self, self, np.random.default_rng(seed))
+        scene, rng = CollisionScene(self.robot), np.random.default_rng(seed)
+        if self.back_end("arm_planner") == "moveit":
+            with needing("arm_planner is moveit", "moveit_py"):
+                from ensue.ros.moveit import MoveItPlanner
+            planner: ArmPlanner = MoveItPlanner(self, scene, rng)
+        else:
+            planner = ArmPlanner(scene, rng)
+        self._controllers = Controllers(self, self.robot)
+        self._core = Manipulation(planner, self.site, self._controllers, self)
+        self._mover, self._spread = self._core.arm.mover, self.memo("spread", float)
+        self._mover.on_spread = self._spread.write
+        self._announced: bool | None = None
         self._squeezing = self.create_publisher(Bool, "squeezing", LATCHED)
-        self._announced = False
-        self.blocked, self.stops, self.silent = False, 0, True
+        self.blocked, self.stops = False, 0
         self._intents = self.create_publisher(msg.Intent, "intent", LATCHED)
         self.create_subscription(Bool, "blocked", self._note_guard, LATCHED)
-        self._heartbeat = Heartbeat(self, "verifier")
+        self.create_subscription(String, "trajectory_execution_event", self._obey, 1)
         self.offer(self._core)
+
+    def _recall_grip(self) -> None:
+        if self._announced is None and (body := self.posture.body()):
+            self._mover.recall(self._spread.read() or 0.0, body)
+            self._announce_grip()
+
+    def _announce_grip(self) -> None:
+        if self._mover.squeezing != self._announced:
+            self._announced = bool(self._mover.squeezing)
+            self._squeezing.publish(Bool(data=self._announced))
+
+    def _obey(self, event: String) -> None:
+        """MoveIt's way of stopping an arm, as from the button in RViz."""
+        if event.data == "stop":
+            self._controllers.stop()
 
     def _note_guard(self, blocked: Bool) -> None:
         self.blocked = blocked.data
@@ -51,58 +60,11 @@ class ManipulationNode(ToolNode):
         self._intents.publish(encode(intent, msg.Intent))
 
     def tick(self) -> None:
-        # No beat is read while a step plans, so that time does not count as silence.
-        self.silent, began = self._heartbeat.lost, time.monotonic()
+        self._recall_grip()
         super().tick()
-        self._heartbeat.excuse(time.monotonic() - began)
-        if self._core.arm.mover.squeezing != self._announced:
-            self._announced = self._core.arm.mover.squeezing
-            self._squeezing.publish(Bool(data=self._announced))
-
-    def follow(self, trajectory: Trajectory, tolerance: float) -> Job:
-        names = list(self.robot.arm.joints)
-        goal = FollowJointTrajectory.Goal(
-            path_tolerance=[JointTolerance(name=name, position=tolerance) for name in names],
-            goal_tolerance=[JointTolerance(name=name, position=_GOAL_TOLERANCE) for name in names],
-            goal_time_tolerance=to_duration(_GOAL_TIME),
-        )
-        goal.trajectory.joint_names = names
-        goal.trajectory.points = [
-            JointTrajectoryPoint(
-                positions=array.array("d", positions),
-                velocities=array.array("d", velocities),
-                time_from_start=to_duration(elapsed),
-            )
-            for elapsed, positions, velocities in zip(
-                trajectory.times, trajectory.positions, trajectory.velocities, strict=True
-            )
-        ]
-
-        def read(result: FollowJointTrajectory.Result, status: int) -> Outcome:
-            if status == GoalStatus.STATUS_CANCELED:
-                return Outcome(Fault.HALTED, f"{self._arm_action} was cancelled")
-            if status == GoalStatus.STATUS_SUCCEEDED and result.error_code == result.SUCCESSFUL:
-                return Outcome()
-            cause = (
-                f"{self._arm_action} failed with code {result.error_code}: {result.error_string}"
-            )
-            return Outcome(Fault.CONTROLLER, cause)
-
-        return ActionJob(self._arm, self._arm_action, goal, read)
-
-    def grip(self, position: float, force: float) -> Job:
-        goal = ParallelGripperCommand.Goal()
-        goal.command.name = [self.robot.gripper.joints[0]]
-        goal.command.position, goal.command.effort = [float(position)], [force]
-
-        def read(result: ParallelGripperCommand.Result, status: int) -> Outcome:
-            # A controller that does not allow stalling aborts on an object, and still holds it.
-            done = status == GoalStatus.STATUS_SUCCEEDED or result.stalled
-            return (
-                Outcome() if done else Outcome(Fault.CONTROLLER, f"{self._gripper_action} failed")
-            )
-
-        return ActionJob(self._gripper, self._gripper_action, goal, read)
+        self.heart.tell(moving=self._controllers.moving)
+        if self._announced is not None:
+            self._announce_grip()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from sensor_msgs.msg import CameraInfo, Image
 from ensue.perception.perceiver import Perceiver
 from ensue.perception.segmenters import Frame, make_segmenter
 from ensue.ros.convert import encode, pixels_of, seconds, to_view
-from ensue.ros.node import MAP, NEWEST, EnsueNode, spin
+from ensue.ros.node import NEWEST, EnsueNode, spin
 from ensue.ros.transforms import Transforms
 from ensue.state import geometry
 
@@ -22,20 +22,16 @@ class PerceptionNode(EnsueNode):
     def __init__(self) -> None:
         super().__init__("perception")
         segmenter = self.setting("segmenter", "labels", "What finds the objects in an image.")
-        self._core = Perceiver(self.site, make_segmenter(segmenter, self.site.domain))
-        self._transforms = Transforms(self)
+        self._core = Perceiver(make_segmenter(segmenter, self.site.domain))
+        self._transforms = Transforms(self, self.robot.topics)
         self._observations = self.create_publisher(msg.Observation, "observations", 10)
         self._latest: dict[str, dict[str, Image | CameraInfo]] = {}
         self._waiting = self.every(_RETRY, self._try_all)
-        for camera in self.robot.cameras:
-            self._latest[camera] = {}
-            for part, kind, topic in (
-                ("info", CameraInfo, "depth/camera_info"),
-                ("depth", Image, "depth/image_raw"),
-                ("labels", Image, "labels/image_raw"),
-            ):
-                keep = partial(self._keep, camera, part)
-                self.create_subscription(kind, f"{camera}/{topic}", keep, NEWEST)
+        for name, camera in self.robot.cameras.items():
+            self._latest[name] = {}
+            for part, kind in (("info", CameraInfo), ("depth", Image), ("labels", Image)):
+                keep = partial(self._keep, name, part)
+                self.create_subscription(kind, getattr(camera, part), keep, NEWEST)
 
     def _keep(self, camera: str, part: str, message: Image | CameraInfo) -> None:
         self._latest[camera][part] = message
@@ -54,8 +50,8 @@ class PerceptionNode(EnsueNode):
             return True
         header = parts["depth"].header
         stamp = seconds(header.stamp)
-        pose = self._transforms.lookup(MAP, header.frame_id, stamp)
-        before = self._transforms.lookup(MAP, header.frame_id, stamp - _SHUTTER)
+        pose = self._transforms.lookup(self.robot.map_frame, header.frame_id, stamp)
+        before = self._transforms.lookup(self.robot.map_frame, header.frame_id, stamp - _SHUTTER)
         if pose is None or before is None:
             return False
         depth, labels = parts.pop("depth"), parts.pop("labels")

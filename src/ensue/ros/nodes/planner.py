@@ -1,24 +1,25 @@
-"""The planner node: serves ``RunTask``, and calls the tools and the verifier."""
+"""The planner node: serves ``RunTask``, keeps the journal, and holds the pause."""
 
 import time
 import uuid
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 from ensue_ros import msg
-from ensue_ros.action import RunTask, RunTool
-from ensue_ros.srv import Verify
-from rclpy.action import ActionClient
+from ensue_ros.action import RunTask
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
 
 from ensue.executive.context import Settings
 from ensue.executive.executive import Executive, TaskRun
-from ensue.executive.verifier import Check, Verdict
+from ensue.executive.journal import Journal
+from ensue.model.files import InputError
 from ensue.planning.engine import Engine
 from ensue.planning.planner import Planner
-from ensue.ros.actions import ActionJob, OneGoalServer
+from ensue.ros.actions import OneGoalServer
 from ensue.ros.convert import decode, encode
-from ensue.ros.node import EVERY, EnsueNode, spin
-from ensue.state.calls import Job, Outcome, ToolCall
+from ensue.ros.heartbeat import PERIOD
+from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
+from ensue.ros.peers import Peers
 from ensue.state.events import Event
 from ensue.state.task import ErrorCode, Progress, Task, TaskError
 
@@ -37,12 +38,21 @@ class PlannerNode(EnsueNode):
         )
         self._engine = Engine()
         planner = Planner(self._engine, ThreadPoolExecutor(1))
-        self._executive = Executive(self.site, self, planner, self._settings)
-        self._tools = {
-            name: ActionClient(self, RunTool, f"{name}/run_tool")
-            for name in ("manipulation", "navigation")
-        }
-        self._verifier = self.create_client(Verify, "verify")
+        self._peers = Peers(self, self._settings.patience)
+        try:
+            journal = Journal(self.memory / "journal.sqlite3")
+            self._executive = Executive(self.site, self._peers, planner, self._settings, journal)
+            if unfinished := journal.unfinished():
+                self.get_logger().warning(f"task {unfinished} is unfinished: resume or discard it")
+        except TaskError as error:
+            raise InputError(error.message) from None
+        self._memory = self._executive.memory
+        self._paused = self.create_publisher(String, "paused", LATCHED)
+        self._announced: str | None = None
+        self._announce()
+        self.every(PERIOD / 2, self._announce)
+        for name, serve in (("pause", self._pause), ("resume", self._resume), ("stop", self._stop)):
+            self.create_service(Trigger, name, serve)
         self._events = self.create_publisher(msg.Event, "events", EVERY)
         self.create_subscription(msg.Event, "events", self._pass_on, EVERY)
         self.follow_state()
@@ -50,6 +60,34 @@ class PlannerNode(EnsueNode):
         self._timer = self.every(_TICK, self._tick)
         self._timer.cancel()
         self._server = OneGoalServer(self, RunTask, "run_task", self._begin)
+
+    def _announce(self) -> None:
+        """Latch any interlock, and tell the nodes that move the robot of a pause."""
+        if self._peers.interlock and not self._memory.paused:
+            self._memory.pause(self._peers.interlock)
+        if self._memory.paused != self._announced:
+            self._announced = reason = self._memory.paused
+            self._paused.publish(String(data=reason))
+            if reason:
+                self.get_logger().warning(f"paused until `resume` is called: {reason}")
+
+    def _pause(self, *_: object) -> Trigger.Response:
+        self._memory.pause("the pause service was called")
+        self._announce()
+        return Trigger.Response(success=True, message=self._memory.paused)
+
+    def _stop(self, *_: object) -> Trigger.Response:
+        if self._run:
+            self._run.abort(TaskError(ErrorCode.STOPPED, "stopped; paused until resumed"))
+        self._memory.pause("the stop service was called")
+        return self._pause()
+
+    def _resume(self, *_: object) -> Trigger.Response:
+        if refusal := self._peers.interlock or ("" if self._memory.paused else "not paused"):
+            return Trigger.Response(success=False, message=refusal)
+        self._memory.resume()
+        self._announce()
+        return Trigger.Response(success=True)
 
     def _begin(self, goal: RunTask.Goal) -> None:
         self._run = self._executive.start(uuid.uuid4().hex[:12], decode(goal, Task))
@@ -78,7 +116,9 @@ class PlannerNode(EnsueNode):
             return
         if handle.is_cancel_requested:
             run.cancel()
+        self._announce()
         progress = run.step(self._task_time(run), self.belief)
+        self._announce()
         for event in progress.events:
             if event.source == self.get_name():
                 self._events.publish(encode(event, msg.Event))
@@ -91,7 +131,7 @@ class PlannerNode(EnsueNode):
             self.get_logger().info(
                 f"task {run.id}: {run.result.error_code.name}: {run.result.message}"
             )
-            self._server.finish(encode(run.result, RunTask.Result), run.result.success)
+            self._server.finish(encode(run.result, RunTask.Result), not run.result.error_code)
 
     def wind_down(self) -> bool:
         self._server.open = False
@@ -100,27 +140,6 @@ class PlannerNode(EnsueNode):
         if self._server.idle:
             self._engine.close()
         return self._server.idle
-
-    # The other nodes, as the executive calls them.
-
-    def start(self, call: ToolCall) -> Job:
-        name = "navigation" if call.name == "navigate" else "manipulation"
-        goal = RunTool.Goal(call=encode(call, msg.ToolCall))
-        return ActionJob(self._tools[name], name, goal, lambda result, _: decode(result, Outcome))
-
-    def verify(self, checks: Sequence[Check]) -> Future[Verdict]:
-        verdict: Future[Verdict] = Future()
-        request = Verify.Request(checks=[encode(each, msg.Check) for each in checks])
-        answer = self._verifier.call_async(request)
-        answer.add_done_callback(lambda done: verdict.set_result(decode(done.result(), Verdict)))
-        return verdict
-
-    def missing(self) -> list[str]:
-        up = {name: client.server_is_ready() for name, client in self._tools.items()}
-        up["verifier"] = self._verifier.service_is_ready()
-        up["perception"] = self.count_publishers("observations") > 0
-        up["state_estimator"] = self.count_publishers("state") > 0
-        return [name for name, ready in up.items() if not ready]
 
 
 if __name__ == "__main__":

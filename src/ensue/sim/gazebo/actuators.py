@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
-from control_msgs.action import FollowJointTrajectory, ParallelGripperCommand
-from geometry_msgs.msg import TwistStamped
+from control_msgs.action import FollowJointTrajectory
+from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.node import Node
 
 from ensue.model.robot import Robot
 from ensue.motion.timing import Trajectory
 from ensue.ros.actions import OneGoalServer
+from ensue.ros.controllers import gripper_action
 from ensue.ros.convert import seconds
 from ensue.sim.controllers import Controllers, Goal
 
@@ -17,22 +18,24 @@ from ensue.sim.controllers import Controllers, Goal
 class Actuators:
     def __init__(self, node: Node, robot: Robot, controllers: Controllers) -> None:
         self._robot, self._controllers = robot, controllers
-        arm = f"{robot.arm.controller}/follow_joint_trajectory"
-        gripper = f"{robot.gripper.controller}/gripper_cmd"
-        self._arm = OneGoalServer(node, FollowJointTrajectory, arm, self._follow)
-        self._gripper = OneGoalServer(node, ParallelGripperCommand, gripper, self._grip)
+        self._grip_action = gripper_action(robot.gripper)
+        self._arm = OneGoalServer(node, FollowJointTrajectory, robot.arm.action, self._follow)
+        self._gripper = OneGoalServer(node, self._grip_action, robot.gripper.action, self._grip)
         self._goals: dict[OneGoalServer, Goal] = {}
-        node.create_subscription(TwistStamped, "cmd_vel", self._drive, 1)
+        if robot.base:
+            kind = TwistStamped if robot.base.stamped else Twist
+            node.create_subscription(kind, robot.topics.cmd_vel, self._drive, 1)
 
-    def _drive(self, command: TwistStamped) -> None:
-        self._controllers.drive(command.twist.linear.x, command.twist.angular.z)
+    def _drive(self, command: Twist | TwistStamped) -> None:
+        twist = getattr(command, "twist", command)
+        self._controllers.drive(twist.linear.x, twist.angular.z)
 
     def _follow(self, goal: FollowJointTrajectory.Goal) -> None:
         result, names = FollowJointTrajectory.Result, list(goal.trajectory.joint_names)
-        if sorted(names) != sorted(self._robot.arm.joints):
+        if sorted(names) != sorted(self._robot.joints):
             self._arm.finish(result(error_code=result.INVALID_JOINTS), succeeded=False)
             return
-        order = [names.index(name) for name in self._robot.arm.joints]
+        order = [names.index(name) for name in self._robot.joints]
         points = goal.trajectory.points
         tolerance = min((each.position for each in goal.path_tolerance), default=0.0)
         try:
@@ -45,11 +48,12 @@ class Actuators:
         except (ValueError, IndexError) as error:
             self._arm.finish(result(error_code=result.INVALID_GOAL, error_string=str(error)), False)
 
-    def _grip(self, goal: ParallelGripperCommand.Goal) -> None:
-        if len(goal.command.position) == 1:
-            self._goals[self._gripper] = self._controllers.gripper.grip(goal.command.position[0])
+    def _grip(self, goal: Any) -> None:
+        positions = np.atleast_1d(goal.command.position)
+        if len(positions) == 1:
+            self._goals[self._gripper] = self._controllers.gripper.grip(float(positions[0]))
         else:
-            self._gripper.finish(ParallelGripperCommand.Result(), succeeded=False)
+            self._gripper.finish(self._grip_action.Result(), succeeded=False)
 
     def update(self) -> None:
         """Pass cancels on to the controllers, and their outcomes back."""
@@ -63,7 +67,7 @@ class Actuators:
     def _result(self, server: OneGoalServer, ok: bool, message: str) -> Any:
         if server is self._gripper:
             stalled = self._controllers.gripper.stalled
-            return ParallelGripperCommand.Result(stalled=stalled, reached_goal=ok and not stalled)
+            return self._grip_action.Result(stalled=stalled, reached_goal=ok and not stalled)
         result = FollowJointTrajectory.Result
         code = result.SUCCESSFUL if ok else result.PATH_TOLERANCE_VIOLATED
         return result(error_code=code, error_string=message)

@@ -6,7 +6,6 @@ file when the process ends, never to a topic.
 
 import dataclasses
 import json
-import signal
 import subprocess
 import tempfile
 import time
@@ -17,7 +16,7 @@ from PIL import Image
 
 from ensue.model.files import InputError
 from ensue.ros.convert import decode
-from ensue.ros.node import EVERY, LATCHED, STOP_SIGNALS, EnsueNode, spin
+from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
 from ensue.ros.supervisor import end_with_parent
 from ensue.sim import spectator
 from ensue.sim.arrangement import arrange
@@ -48,15 +47,12 @@ class SimulatorNode(EnsueNode):
         self._verdict = self.setting("verdict", "", "A file for the judge's verdict, at the end.")
         self._frames = self.setting("frames", "", "A folder for the frames of an animation.")
         scene = load_scene(name)
+        self._topics = scene.robot.topics
         placed = arrange(scene, seed, name)
         time.sleep(max(0.0, started + _DISCOVERY_TIME - time.monotonic()))
         self._refuse_other_drivers()
         self._files = tempfile.TemporaryDirectory(prefix="ensue-")
         self._world = GazeboWorld(scene, placed, Path(self._files.name), bool(self._frames), gui)
-        for number in STOP_SIGNALS:
-            signal.signal(
-                number, signal.getsignal(number)
-            )  # Gazebo has put its own in their place.
         self._world.advance(TICK)
         self._referee = Referee(scene, self._world, seed)
         self._sensors = Sensors(self, scene)
@@ -72,7 +68,7 @@ class SimulatorNode(EnsueNode):
 
     def _refuse_other_drivers(self, own: int = 0) -> None:
         """A simulation beside a real robot's drivers would have the nodes move that robot."""
-        for topic in ("joint_states", "odom", "scan", "/clock"):
+        for topic in (self._topics.joint_states, "odom", self._topics.scan, "/clock"):
             found = self.get_publishers_info_by_topic(self.resolve_topic_name(topic))
             if len(found) > own:
                 names = " and ".join(each.node_name for each in found)

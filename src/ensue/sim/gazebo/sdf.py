@@ -73,7 +73,9 @@ def write_world(
         "direction": [0.25, 0.5, -1],
     }
     _add(world, "light", sun, name="sun", type="directional")
-    floor = Solid(Box(geometry.pose(z=-0.05), (30, 30, 0.1)), solids.FLOOR_COLOUR)
+    floor = Solid(
+        Box(geometry.pose(z=solids.floor_height(site) - 0.05), (30, 30, 0.1)), solids.FLOOR_COLOUR
+    )
     room = _link(
         _add(world, "model", {"static": True}, name="room"), [floor, *solids.fixed_solids(site)]
     )
@@ -86,7 +88,10 @@ def write_world(
         _link(lid, solids.lid_solids(container), solids.LID_MASS)
         axis = {
             "xyz": [0, 1, 0],
-            "limit": {"lower": 0, "upper": solids.LID_STOP},
+            "limit": {
+                "lower": 0,
+                "upper": solids.JAMMED if name in scene.jammed else solids.LID_STOP,
+            },
             "dynamics": {"damping": solids.LID_DAMPING, "friction": solids.LID_FRICTION},
         }
         hinge = {"parent": "world", "child": "body", "axis": axis}
@@ -104,7 +109,7 @@ def write_world(
     _add(
         world,
         "include",
-        {"uri": str(folder / "robot.urdf"), "name": ROBOT, "pose": pose_numbers(site.start_pose)},
+        {"uri": str(folder / "robot.urdf"), "name": ROBOT, "pose": pose_numbers(scene.start)},
     )
     ElementTree(root).write(folder / "world.sdf")
     return folder / "world.sdf"
@@ -153,13 +158,15 @@ def _spectator(link: Element, view: Spectator) -> None:
     )
 
 
-def _camera(urdf: Element, name: str, camera: Camera) -> None:
-    mount = _add(urdf, "gazebo", reference=camera.frame)
-    lens = _lens(camera.fov, camera.size)
-    common = {"pose": _OPTICAL_TO_GAZEBO, "update_rate": camera.rate}
-    _add(mount, "sensor", common | {"topic": name, "camera": lens}, name=name, type="rgbd_camera")
-    labels = {"topic": f"{name}_labels", "camera": lens | {"segmentation_type": "semantic"}}
-    _add(mount, "sensor", common | labels, name=f"{name}_labels", type="segmentation")
+def _sensor(urdf: Element, frame: str, name: str, kind: str, rate: float, **keys: object) -> None:
+    """Its topic is its name."""
+    content = {"topic": name, "update_rate": rate} | keys
+    _add(_add(urdf, "gazebo", reference=frame), "sensor", content, name=name, type=kind)
+
+
+def _camera(urdf: Element, name: str, camera: Camera, kind: str, **keys: str) -> None:
+    lens = _lens(camera.fov, camera.size) | keys
+    _sensor(urdf, camera.frame, name, kind, camera.rate, pose=_OPTICAL_TO_GAZEBO, camera=lens)
 
 
 def _robot(robot: Robot) -> Element:
@@ -182,34 +189,35 @@ def _robot(robot: Robot) -> Element:
             limits = {
                 "effort": robot.gripper.force,
                 "lower": -0.002,
-                "upper": robot.gripper.travel + 0.002,
+                "upper": robot.gripper.wide + 0.002,
             }
             joint.findall("limit")[0].attrib |= {key: str(value) for key, value in limits.items()}
     for index, camera in enumerate(robot.cameras.values()):
-        _camera(urdf, f"camera_{index}", camera)
-    guard = robot.guard_camera
-    coarse = {
-        "pose": _OPTICAL_TO_GAZEBO,
-        "update_rate": guard.rate,
-        "topic": "guard",
-        "camera": _lens(guard.fov, guard.size),
-    }
-    _add(
-        _add(urdf, "gazebo", reference=guard.frame),
-        "sensor",
-        coarse,
-        name="guard",
-        type="depth_camera",
-    )
-    lidar = robot.lidar
-    fan = {"samples": lidar.beams, "min_angle": -lidar.fov / 2, "max_angle": lidar.fov / 2}
-    beams = {"scan": {"horizontal": fan}, "range": {"min": 0.05, "max": lidar.range}}
-    sensor = {"topic": "lidar", "update_rate": lidar.rate, "lidar": beams}
-    _add(
-        _add(urdf, "gazebo", reference=lidar.frame),
-        "sensor",
-        sensor,
-        name="lidar",
-        type="gpu_lidar",
-    )
+        _camera(urdf, f"camera_{index}", camera, "rgbd_camera")
+        _camera(
+            urdf, f"camera_{index}_labels", camera, "segmentation", segmentation_type="semantic"
+        )
+    if robot.guard.depth:
+        _camera(urdf, "guard", robot.guard_camera, "depth_camera")
+    if robot.base and (lidar := robot.base.lidar):
+        fan = {"samples": lidar.beams, "min_angle": -lidar.fov / 2, "max_angle": lidar.fov / 2}
+        beams = {"scan": {"horizontal": fan}, "range": {"min": 0.05, "max": lidar.range}}
+        _sensor(urdf, lidar.frame, "lidar", "gpu_lidar", lidar.rate, lidar=beams)
+    else:
+        _bolt_down(urdf, robot.root)
     return urdf
+
+
+def _bolt_down(urdf: Element, root: str) -> None:
+    """Gazebo fixes what hangs from a link called "world", and drops it if it has no mass."""
+    for element in (*urdf.findall("link"), *urdf.iter("parent")):
+        element.attrib |= {key: "ground" for key, name in element.items() if name == "world"}
+    foot = _add(urdf, "link", name="foot")
+    mass = _add(foot, "inertial")
+    _add(mass, "mass", value="10")
+    _add(mass, "inertia", ixx="1", iyy="1", izz="1", ixy="0", ixz="0", iyz="0")
+    _add(urdf, "link", name="world")
+    for parent, child in (("world", "foot"), ("foot", "ground" if root == "world" else root)):
+        joint = _add(urdf, "joint", name=f"{child}_bolt", type="fixed")
+        _add(joint, "parent", link=parent)
+        _add(joint, "child", link=child)

@@ -14,9 +14,9 @@ from tf2_msgs.msg import TFMessage
 
 from ensue.motion.collisions import CollisionScene
 from ensue.ros.convert import fill_pose, to_image, to_time, to_transform
-from ensue.ros.node import EVERY, ODOM
+from ensue.ros.node import EVERY
 from ensue.ros.transforms import STATIC
-from ensue.sim.controllers import BaseController
+from ensue.sim.controllers import BaseController, driven
 from ensue.sim.scene import Scene
 from ensue.state.geometry import Array
 
@@ -29,19 +29,24 @@ class Sensors:
         self._labels = np.array([0, *scene.labels], np.uint16)
         self._kinematics = CollisionScene(robot)
         self._clock = node.create_publisher(Clock, "/clock", 1)
-        self._joints = node.create_publisher(JointState, "joint_states", EVERY)
+        self._joints = node.create_publisher(JointState, robot.topics.joint_states, EVERY)
         self._odometry = node.create_publisher(Odometry, "odom", 10)
-        self._scan = node.create_publisher(LaserScan, "scan", qos_profile_sensor_data)
-        self._tf = node.create_publisher(TFMessage, "tf", EVERY)
-        self._cameras = robot.cameras | {"guard": robot.guard_camera}
-        self._images = {
-            (camera, part): (
-                node.create_publisher(Image, f"{camera}/{part}/image_raw", qos_profile_sensor_data),
-                node.create_publisher(CameraInfo, f"{camera}/{part}/camera_info", 1),
-            )
-            for camera in self._cameras
-            for part in (_ENCODINGS if camera in robot.cameras else ["depth"])
+        self._scan = node.create_publisher(LaserScan, robot.topics.scan, qos_profile_sensor_data)
+        self._tf = node.create_publisher(TFMessage, robot.topics.tf, EVERY)
+        self._cameras = dict(robot.cameras)
+        if robot.guard.depth:
+            self._cameras["guard"] = robot.guard_camera
+        self._infos = {
+            n: node.create_publisher(CameraInfo, c.info, 1) for n, c in self._cameras.items()
         }
+        self._images = {
+            (name, part): node.create_publisher(
+                Image, getattr(camera, part), qos_profile_sensor_data
+            )
+            for name, camera in self._cameras.items()
+            for part in (_ENCODINGS if name in robot.cameras else ["depth"])
+        }
+        self._driven = driven(robot)
         self._links: dict[str, tuple[str, str]] = {}
         """The parent and the child link of each arm joint."""
         fixed = []
@@ -49,34 +54,38 @@ class Sensors:
             parent, child = (joint.findall(end)[0].attrib["link"] for end in ("parent", "child"))
             if joint.attrib["type"] == "fixed":
                 fixed.append(self._transform(np.array(robot.arm.stow), parent, child, 0.0))
-            elif joint.attrib["name"] in robot.arm.joints:
+            elif joint.attrib["name"] in robot.joints:
                 self._links[joint.attrib["name"]] = parent, child
-        self._static = node.create_publisher(TFMessage, "tf_static", STATIC)
+        if not robot.base and robot.map_frame != robot.root:
+            fixed.append(to_transform(scene.start, robot.map_frame, robot.root, 0.0))
+        self._static = node.create_publisher(TFMessage, robot.topics.tf_static, STATIC)
         self._static.publish(TFMessage(transforms=fixed))
 
     def _transform(self, joints: Array, parent: str, child: str, now: float) -> Any:
         return to_transform(self._kinematics.between(joints, parent, child), parent, child, now)
 
-    def publish_state(self, now: float, positions: Array, base: BaseController) -> None:
+    def publish_state(self, now: float, positions: Array, base: BaseController | None) -> None:
         robot, stamp = self._robot, to_time(now)
-        arm = positions[: len(robot.arm.joints)]
+        arm = positions[: len(robot.joints)]
         transforms = [self._transform(arm, *links, now) for links in self._links.values()]
-        transforms.append(to_transform(base.odometry, ODOM, robot.base.frame, now))
+        if base:
+            transforms.append(to_transform(base.odometry, robot.frames.odom, robot.root, now))
         self._clock.publish(Clock(clock=stamp))
         self._tf.publish(TFMessage(transforms=transforms))
-        state = JointState(name=robot.driven, position=array.array("d", positions))
+        state = JointState(name=self._driven, position=array.array("d", positions))
         state.header.stamp = stamp
         self._joints.publish(state)
-        if self._odometry.get_subscription_count():
+        if base and self._odometry.get_subscription_count():
             odometry = Odometry(
-                header=Header(stamp=stamp, frame_id=ODOM), child_frame_id=robot.base.frame
+                header=Header(stamp=stamp, frame_id=robot.frames.odom), child_frame_id=robot.root
             )
             fill_pose(base.odometry, odometry.pose.pose.position, odometry.pose.pose.orientation)
             odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = base.velocity
             self._odometry.publish(odometry)
 
     def publish_scan(self, time: float, ranges: list[float]) -> None:
-        lidar = self._robot.lidar
+        lidar = self._robot.base and self._robot.base.lidar
+        assert lidar
         scan = LaserScan(
             header=Header(stamp=to_time(time), frame_id=lidar.frame),
             angle_min=-lidar.fov / 2,
@@ -89,10 +98,10 @@ class Sensors:
         self._scan.publish(scan)
 
     def publish_image(self, name: str, part: str, time: float, pixels: Any) -> None:
-        images, infos = self._images[name, part]
+        images, infos = self._images[name, part], self._infos[name]
         camera = self._cameras[name]
         header = Header(stamp=to_time(time), frame_id=camera.frame)
-        if infos.get_subscription_count():
+        if part == "depth" and infos.get_subscription_count():
             fx, fy, cx, cy = camera.intrinsics
             info = CameraInfo(header=header, width=camera.size[0], height=camera.size[1])
             info.distortion_model, info.d = "plumb_bob", [0.0] * 5

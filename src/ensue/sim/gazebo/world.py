@@ -17,7 +17,7 @@ from scipy.spatial.transform import Rotation
 from ensue.motion.collisions import CollisionScene
 from ensue.sim import solids
 from ensue.sim.arrangement import Placed
-from ensue.sim.controllers import Controllers
+from ensue.sim.controllers import Controllers, driven
 from ensue.sim.gazebo import sdf
 from ensue.sim.judge import Truth
 from ensue.sim.scene import Scene
@@ -107,7 +107,7 @@ class GazeboWorld:
 
         robot = model(sdf.ROBOT)
         self._base = gz.sim.Link(robot.canonical_link(ecm))
-        self._joints = [joint(robot, name) for name in self._robot.driven]
+        self._joints = [joint(robot, name) for name in driven(self._robot)]
         for each, position in zip(self._joints, self.positions, strict=True):
             each.reset_position(ecm, [position])
         self._hand, self._sun = model("hand"), gz.sim.Light(world.light_by_name(ecm, "sun"))
@@ -142,10 +142,10 @@ class GazeboWorld:
 
     def truth(self) -> Truth:
         poses = {name: _matrix(pose) for name, pose in self._poses.items()}
-        return Truth(poses, self._lids, self.tcp_at(self.positions[: len(self._robot.arm.joints)]))
+        return Truth(poses, self._lids, self.tcp_at(self.positions[: len(self._robot.joints)]))
 
     def tcp_at(self, joints: Array) -> Array:
-        self._kinematics.base = _matrix(self._base_pose)
+        self._kinematics.base = _matrix(self._base_pose) if self._robot.base else self._scene.start
         return self._kinematics.pose(joints)[:3, 3]
 
     def _put(self, model: Any, pose: Pose) -> None:

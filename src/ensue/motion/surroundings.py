@@ -1,5 +1,6 @@
 """The believed scene as boxes to plan round."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -8,12 +9,11 @@ import numpy as np
 from ensue.model.regions import Region, tray_boxes
 from ensue.model.site import Site
 from ensue.state import geometry
-from ensue.state.belief import Belief, Track
+from ensue.state.belief import MOVED, Belief, Track
 from ensue.state.geometry import Box, Pose
 
 _GROUND_CLEARANCE = 0.006
 """A load's underside is left out of collision checks, since it rests on something at both ends."""
-_MOVED = 0.02
 _TURNED = 0.15
 
 
@@ -45,11 +45,16 @@ class Load:
         return max(float(norm(box.pose[:3, 3]) + norm(box.size) / 2) for box in self.boxes)
 
 
+def load_radius(belief: Belief) -> float:
+    """How far what is held can reach from the TCP, wherever on it the fingers are."""
+    return float(np.linalg.norm(belief.held.shape.box.size)) if belief.held else 0.0
+
+
 def obstacles(
     site: Site, belief: Belief, margin: float, without: Collection[str] = ()
 ) -> list[Box]:
     """The furniture, lids and objects, less the named objects and the named containers' lids."""
-    boxes = [box.widened(margin) for box in site.fixtures]
+    boxes = [box.widened(margin) for box in site.solids]
     for name, container in site.containers.items():
         if name not in without:
             hinge = site.regions[name].hinge(belief.lid_angle(name) or 0.0)
@@ -71,23 +76,22 @@ def lid_sweep(region: Region, angles: Collection[float]) -> list[Box]:
     """Boxes round a lid and its handle at the given angles, and round all that it may uncover."""
     container = region.container
     assert container
-    length, width, _ = container.lid.size
-    length += container.handle_offset + container.handle_diameter
-    panel = Box(geometry.pose(-length / 2), (length, width, 0.04))
     inside = Box(region.frame @ geometry.pose(z=container.inside[2] / 2), container.inside)
-    return [inside, *(panel.moved(region.hinge(angle)) for angle in angles)]
+    return [inside, *(container.panel.moved(region.hinge(angle)) for angle in angles)]
+
+
+def has_moved(name: str, before: Belief, after: Belief) -> bool:
+    old, new = before.tracks.get(name), after.tracks.get(name)
+    if not (old and new):
+        return True
+    return old.lost != new.lost or math.dist(old.shape.centre, new.shape.centre) > MOVED
 
 
 def rearranged(before: Belief, after: Belief, without: Collection[str]) -> str | None:
     """An object or a lid, other than those named, that is not where it was."""
     for track in after.objects:
-        old = before.tracks.get(track.id)
-        moved = not old or np.linalg.norm(old.shape.centre - track.shape.centre) > _MOVED
-        if (
-            track.id not in without
-            and track.region not in without
-            and (moved or (old and old.lost != track.lost))
-        ):
+        handled = track.id in without or track.region in without
+        if not handled and has_moved(track.id, before, after):
             return track.id
     for lid in after.lids:
         turned = abs(lid.angle - (before.lid_angle(lid.container) or 0.0)) > _TURNED

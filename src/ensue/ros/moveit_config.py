@@ -1,0 +1,43 @@
+"""MoveIt's parameters: the shipped ones, those that follow from the robot file, and the user's."""
+
+from typing import Any
+from xml.etree.ElementTree import SubElement, tostring
+
+import yaml
+
+from ensue.model import files, urdf
+from ensue.model.files import InputError
+from ensue.model.robot import Robot
+from ensue.motion.collisions import GROUP
+
+
+def parameters(robot: Robot) -> dict[str, Any]:
+    description, semantics = robot.description(), robot.semantics()
+    for mesh in description.iter("mesh"):
+        mesh.set("filename", f"file://{mesh.attrib['filename']}")
+    links = urdf.joint_links(description)
+    group = SubElement(semantics, "group", name=GROUP)
+    SubElement(group, "chain", base_link=links[robot.joints[0]][0], tip_link=robot.arm.tcp)
+    for first, second in urdf.touching(description):
+        SubElement(semantics, "disable_collisions", link1=first, link2=second, reason="Adjacent")
+    # Ensue times each path itself, so these limits only have to let MoveIt's timing succeed.
+    limits = {"has_acceleration_limits": True, "max_acceleration": 10.0}
+    moving = set(links) - set(urdf.names(description, "joint[@type='fixed']"))
+    found = {
+        "robot_description": tostring(description, "unicode"),
+        "robot_description_semantic": tostring(semantics, "unicode"),
+        "robot_description_planning": {"joint_limits": {name: dict(limits) for name in moving}},
+        "planning_scene_monitor_options": {"joint_state_topic": robot.topics.joint_states},
+    }
+    for path in (files.DATA / "moveit.yaml", *robot.moveit):
+        try:
+            found = _merged(found, yaml.safe_load(path.read_bytes()) or {})
+        except (OSError, yaml.YAMLError) as error:
+            raise InputError(f"moveit: cannot read {path}: {error}") from None
+    return found
+
+
+def _merged(under: Any, over: Any) -> Any:
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {key: _merged(under.get(key), value) for key, value in over.items()}
