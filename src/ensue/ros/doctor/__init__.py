@@ -1,0 +1,1 @@
+"""Checks of a live robot, which only ever listen: for ``ensue doctor`` and for preflight."""

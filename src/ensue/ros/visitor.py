@@ -1,0 +1,45 @@
+"""A command's own node in a live robot's graph."""
+
+import time
+from collections.abc import Callable
+
+import rclpy
+from rclpy.exceptions import InvalidNamespaceException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from ensue.model.files import InputError
+
+_GLANCE = 0.05
+
+
+class Visitor:
+    """Has a ROS context of its own. Nothing happens between calls to ``spin``."""
+
+    def __init__(self, name: str, namespace: str = "") -> None:
+        self._context = rclpy.Context()
+        rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
+        try:
+            self.node = rclpy.create_node(name, namespace=namespace, context=self._context)
+        except InvalidNamespaceException:
+            self._context.shutdown()
+            raise InputError(f"--namespace: {namespace!r} is not a ROS name") from None
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+
+    def spin(self, duration: float) -> None:
+        end = time.monotonic() + duration
+        while (left := end - time.monotonic()) > 0:
+            self._executor.spin_once(left)
+
+    def wait(self, done: Callable[[], object], limit: float) -> bool:
+        """Spin until something is so, for at most so many seconds."""
+        end = time.monotonic() + limit
+        while not done() and time.monotonic() < end:
+            self.spin(_GLANCE)
+        return bool(done())
+
+    def close(self) -> None:
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.shutdown()
