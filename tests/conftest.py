@@ -1,9 +1,12 @@
+import importlib.util
 import os
+import shutil
 
 import pytest
 import yaml
 from hypothesis import settings
 
+from ensue.model import files
 from ensue.model.robot import load_robot
 from ensue.model.site import load_site
 from ensue.ros.graph import ONE_THREAD
@@ -11,6 +14,45 @@ from ensue.ros.graph import ONE_THREAD
 os.environ.update(ONE_THREAD)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    """The summary lists each of these as not run, with what it lacks."""
+    for mark in item.iter_markers("ros_install"):
+        absent = [name for name in mark.args if not importlib.util.find_spec(name)]
+        if absent := absent + ["ros2"] * (not shutil.which("ros2")):
+            pytest.skip(f"NOT RUN: needs a ROS install with {', '.join(absent)}")
+
+
+@pytest.fixture
+def site_file(tmp_path):
+    """Writes a built-in site, after a function has changed its content."""
+
+    def write(name, change, base="kitchen"):
+        content = yaml.safe_load(files.locate("site", base).read_text())
+        change(content)
+        (tmp_path / f"{name}.yaml").write_text(yaml.safe_dump(content, sort_keys=False))
+        return str(tmp_path / f"{name}.yaml")
+
+    return write
+
+
+@pytest.fixture
+def robot_file(tmp_path):
+    """Writes a built-in robot, with some keys of its sections changed."""
+
+    def write(base="mobile_panda", **sections):
+        path = files.locate("robot", base)
+        content = yaml.safe_load(path.read_text())
+        for key in ("urdf", "srdf"):
+            content[key] = [
+                each if "://" in each else str(path.parent / each) for each in content[key]
+            ]
+        content |= {name: content.get(name, {}) | keys for name, keys in sections.items()}
+        (tmp_path / "robot.yaml").write_text(yaml.safe_dump(content))
+        return str(tmp_path / "robot.yaml")
+
+    return write
 
 
 @pytest.fixture(scope="session")

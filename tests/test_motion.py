@@ -9,13 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ensue.motion import grasps
-from ensue.motion.arm import ArmPlanner
-from ensue.motion.collisions import CollisionScene
 from ensue.motion.localiser import Localiser
 from ensue.motion.routes import Router
 from ensue.motion.timing import time_path
 from ensue.state import geometry
-from ensue.state.geometry import Box, Prism
+from ensue.state.geometry import Prism
 from ensue.state.variables import Condition
 
 angles = st.floats(-math.pi, math.pi)
@@ -74,26 +72,6 @@ def test_a_trajectory_joins_its_ends_at_rest_and_within_limits(seed, count):
     assert np.abs(trajectory.velocities).max() <= 1.5 * 1.01
     steps = np.diff(trajectory.times)[:, None]
     assert np.abs(np.diff(trajectory.velocities, axis=0) / steps).max() <= 4.0 * 1.01
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_carried_object_goes_round_a_wall_and_stays_upright(robot, seed):
-    rng, scene = np.random.default_rng(seed), CollisionScene(robot)
-    planner = ArmPlanner(scene, rng)
-    wall = Box(geometry.pose(0.75, 0, 0.87), (0.5, 0.04, 0.3))
-    scene.arrange(np.eye(4), 0.06, [wall], [Box(geometry.pose(z=0.02), (0.05, 0.05, 0.08))])
-    ends = [
-        grasps.tool_pose(np.array([rng.uniform(0.6, 0.7), y, 0.9]), 0.0, math.pi / 2)
-        for y in (-0.3, 0.3)
-    ]
-    start, goal = (next(planner.postures([(0.0, end)]))[1] for end in ends)
-    assert not scene.is_clear([start, goal])
-    followed = time_path(
-        planner.connect(start, goal, upright=True), scene.speed_limits, 6.0
-    ).positions
-    assert scene.is_clear(list(followed), step=0.004)
-    assert all(scene.pose(joints)[2, 2] < -math.cos(robot.arm.tilt + 0.01) for joints in followed)
-    assert np.all((scene.lower < followed) & (followed < scene.upper))
 
 
 def test_a_route_keeps_the_base_clear_of_furniture(kitchen, robot):

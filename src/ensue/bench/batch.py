@@ -29,9 +29,9 @@ def _simulate(trial: Trial, sim: str, folder: Path) -> Record:
         from ensue.bench import in_gazebo
 
         return in_gazebo.run_trial(trial, folder)
-    from ensue.bench import in_mujoco
+    from ensue.bench import baseline, in_mujoco
 
-    return in_mujoco.run_trial(trial)
+    return (baseline if trial.without == "executive" else in_mujoco).run_trial(trial)
 
 
 def run_one(trial: Trial, sim: str) -> Row:

@@ -15,6 +15,7 @@ from ensue.bench.trial import OnEvent, Record, Trial
 from ensue.executive.context import Settings
 from ensue.executive.executive import TaskRun
 from ensue.local.agent import Agent
+from ensue.motion.arm import ArmPlanner
 from ensue.planning.engine import Engine
 from ensue.sim import spectator
 from ensue.sim.arrangement import arrange
@@ -32,7 +33,7 @@ TICK = 0.04
 class Simulation:
     """A scene, a robot in it and a judge. It runs task after task, in a ``with`` block."""
 
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: Trial, arm_planner: ArmPlanner | None = None) -> None:
         with tempfile.TemporaryDirectory() as folder:
             self.scene = scene = load_scene(scene_file(trial.scene, trial.seed, Path(folder)))
         placed = arrange(scene, trial.seed, trial.scene)
@@ -53,6 +54,7 @@ class Simulation:
             trial.segmenter,
             fallback=trial.without != "fallback",
             journal=trial.journal,
+            arm_planner=arm_planner,
         )
         self._filmed = -np.inf
 

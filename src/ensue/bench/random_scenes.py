@@ -2,27 +2,25 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import yaml
 
+from ensue.bench import upsets
+from ensue.bench.upsets import Item
 from ensue.model import files
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
 
 LAYOUTS = {
-    "random-kitchen": "K1",
-    "random-grill": "G1",
-    "disturbed-kitchen": "K1",
-    "disturbed-grill": "G1",
+    f"{sort}-{layout}": model
+    for sort in ("random", "disturbed", "distracted")
+    for layout, model in (("kitchen", "K1"), ("grill", "G1"))
 }
 """Each takes its layout and its request from a built-in scene."""
 _MOST = 8
 _GROCERIES = ("soup_can", "spam", "sugar")
-
-Item = dict[str, Any]
 
 
 def _kitchen(rng: np.random.Generator) -> list[Item] | None:
@@ -64,21 +62,6 @@ def _grill(rng: np.random.Generator) -> list[Item] | None:
     return items if on_the_heat <= 3 else None
 
 
-def _disturbances(items: list[Item], rng: np.random.Generator) -> list[Item]:
-    """One to three that leave the right outcome as it was."""
-    moved = [
-        item["name"] for item in items if not item.get("bystander") and item["at"] != item["ends"]
-    ]
-    menu = [{"after": "open", "do": "close"}, {"during": "place", "do": "hand"}]
-    if moved:
-        menu += [
-            {"during": "pick", "object": str(rng.choice(moved)), "do": "nudge"},
-            {"during": "place", "object": str(rng.choice(moved)), "do": "drop"},
-            {"after": "place", "object": str(rng.choice(moved)), "do": "move", "to": "table"},
-        ]
-    return [menu[index] for index in rng.permutation(len(menu))[: rng.integers(1, 4)]]
-
-
 def scene_file(name: str, seed: int, folder: Path) -> str:
     """The file for a scene's name. A random one is drawn from the seed, and written to a folder."""
     if name not in LAYOUTS:
@@ -86,11 +69,14 @@ def scene_file(name: str, seed: int, folder: Path) -> str:
     rng, path = np.random.default_rng([seed, 1]), folder / f"{name}-{seed}.yaml"
     model = files.read(files.locate("scene", LAYOUTS[name]))
     while True:
-        if not (items := (_kitchen if model["layout"] == "kitchen" else _grill)(rng)):
+        sort, layout = name.split("-")
+        crowd = _kitchen if layout == "kitchen" else _grill
+        if not (items := crowd(rng) if sort == "random" else upsets.items(layout, rng)):
             continue
         named = [{"name": f"{item['kind']}{n}"} | item for n, item in enumerate(items, start=1)]
-        events = _disturbances(named, rng) if name.startswith("disturbed") else []
-        expect = {item["name"]: item.pop("ends") for item in named}
+        events = upsets.relevant(layout, named, rng) if sort == "disturbed" else []
+        events += upsets.irrelevant(named, rng) if sort == "distracted" else []
+        expect = {each["name"]: each.pop("ends") for each in named + events if "ends" in each}
         content = model | {"objects": named, "expect": expect, "disturbances": events}
         path.write_text(yaml.safe_dump(content, sort_keys=False, default_flow_style=None))
         try:

@@ -2,12 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-import numpy as np
-from scipy import stats
 
 from ensue.bench.batch import Row
+from ensue.bench.statistics import Figure, is_right, mean, share
 
 SCENES = (
     *("K1", "K2", "K3", "G1", "G2", "G3"),
@@ -16,46 +13,19 @@ SCENES = (
 )
 
 
-@dataclass(frozen=True)
-class Figure:
-    value: float | None
-    """None if no trial bears on it."""
-    interval: tuple[float, float] | None = None
-    """95% confidence."""
-
-
-def _share(outcomes: Sequence[bool]) -> Figure:
-    """With Wilson's interval."""
-    if not outcomes:
-        return Figure(None)
-    low, high = stats.binomtest(sum(outcomes), len(outcomes)).proportion_ci(method="wilson")
-    return Figure(sum(outcomes) / len(outcomes), (float(low), float(high)))
-
-
-def _mean(values: Sequence[float]) -> Figure:
-    """With a percentile bootstrap's interval."""
-    means = np.random.default_rng(0).choice(values, (2000, len(values))).mean(axis=1)
-    low, high = np.percentile(means, [2.5, 97.5])
-    return Figure(float(np.mean(values)), (float(low), float(high)))
-
-
-def _is_right(row: Row) -> bool:
-    return bool(row["truth"] and row["truth"]["success"])
-
-
 def figures(rows: Sequence[Row]) -> dict[str, Figure]:
     truths = [row["truth"] or {"pgc": 0.0, "bystanders": {}} for row in rows]
     return {
-        "tsr": _share([_is_right(row) for row in rows]),
-        "pgc": _mean([truth["pgc"] for truth in truths]),
-        "inh": _share([right for truth in truths for right in truth["bystanders"].values()]),
-        "false_claims": Figure(sum(row["success"] and not _is_right(row) for row in rows)),
-        "model_calls": _mean([row["model_calls"] for row in rows]),
-        "replans": _mean(
+        "tsr": share([is_right(row) for row in rows]),
+        "pgc": mean([truth["pgc"] for truth in truths]),
+        "inh": share([right for truth in truths for right in truth["bystanders"].values()]),
+        "false_claims": Figure(sum(row["success"] and not is_right(row) for row in rows)),
+        "model_calls": mean([row["model_calls"] for row in rows]),
+        "replans": mean(
             [max(0, sum(e["kind"] == "plan" for e in row["events"]) - 1) for row in rows]
         ),
-        "planner_s": _mean([row["planner_s"] for row in rows]),
-        "trial_wall_s": _mean([row["wall_s"] for row in rows]),
+        "planner_s": mean([row["planner_s"] for row in rows]),
+        "trial_wall_s": mean([row["wall_s"] for row in rows]),
     }
 
 
@@ -79,6 +49,6 @@ def failures(rows: Sequence[Row]) -> dict[str, list[str]]:
     """The failed trials, by cause."""
     causes = defaultdict(list)
     for row in rows:
-        if not _is_right(row):
+        if not (is_right(row) and row["success"]):
             causes[_cause(row)].append(f"{row['trial']['scene']}/{row['trial']['seed']}")
     return dict(sorted(causes.items(), key=lambda item: -len(item[1])))

@@ -23,7 +23,7 @@ class Trial:
     """In place of the scene's own."""
     segmenter: str = "labels"
     without: str | None = None
-    """One of ``ABLATIONS``: a mechanism to turn off, in MuJoCo."""
+    """One of ``ABLATIONS`` to turn off, in MuJoCo. Or ``executive``: the baseline."""
     frames: Path | None = None
     """A folder in which to save the spectator's frames, named by simulated time."""
     journal: Path | None = None

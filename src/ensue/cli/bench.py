@@ -1,24 +1,29 @@
 """``ensue bench``: many trials, and a table of them."""
 
 import argparse
+import contextlib
 import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
-from ensue.bench import tamp
+from ensue.bench import disturbance, tamp
 from ensue.bench.batch import Ledger, Row, run_all
 from ensue.bench.random_scenes import LAYOUTS
+from ensue.bench.statistics import Figure
 from ensue.bench.trial import Trial
-from ensue.cli.common import Outcome, check_simulation, console, say
+from ensue.cli.common import Outcome, Report, check_simulation, console, run_folder, say
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
+from ensue.state.task import TaskError
 
 
-def _percent(figure: tamp.Figure, interval: bool = True) -> str:
+def _percent(figure: Figure, interval: bool = True) -> str:
     if figure.value is None or figure.interval is None:
         return "-"
     low, high = figure.interval
@@ -58,36 +63,108 @@ def _trials(options: argparse.Namespace) -> list[Trial]:
     ]
 
 
-def main(options: argparse.Namespace) -> Outcome:
-    check_simulation(options)
-    if options.cluster and options.backend == "loky":
-        raise InputError("--cluster: also give --backend dask or --backend ray")
-    trials = _trials(options)
+@contextlib.contextmanager
+def _progress(name: str, total: int, done: int = 0) -> Iterator[Callable[..., None]]:
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True)) as progress:
+        bar = progress.add_task(name, total=total, completed=done)
+        yield lambda steps=1: progress.advance(bar, steps)
+
+
+def _run(options: argparse.Namespace, trials: list[Trial]) -> tuple[list[Row], Path]:
     ledger = Ledger(options.output, options.suite, trials, options.sim)
     if ledger.rows:
         say(f"Resuming {ledger.path}, which has {len(ledger.rows)} of {len(trials)} trials.")
     jobs = options.jobs or (1 if options.sim == "gazebo" else len(os.sched_getaffinity(0)))
     remaining = list(filter(ledger.lacks, trials))
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True)) as progress:
-        bar = progress.add_task(options.suite, total=len(trials), completed=len(ledger.rows))
+    with _progress(options.suite, len(trials), len(ledger.rows)) as advance:
         for row in run_all(remaining, options.sim, jobs, options.backend, options.cluster):
             ledger.add(row)
-            progress.advance(bar)
-    rows = sorted(ledger.rows, key=lambda row: trials.index(Trial(**row["trial"])))
-    groups, failures, overall = tamp.by_scene(rows), tamp.failures(rows), tamp.figures(rows)
-    console.print(_table(groups, rows))
+            advance()
+    return sorted(ledger.rows, key=lambda row: trials.index(Trial(**row["trial"]))), ledger.close()
+
+
+def _show(figures: dict[str, Figure]) -> None:
+    table = Table("Figure", "Value", "95% interval", box=box.SIMPLE_HEAD, pad_edge=False)
+    for name, each in figures.items():
+        interval = "{:.3g} to {:.3g}".format(*each.interval) if each.interval else ""
+        table.add_row(name, "-" if each.value is None else f"{each.value:.4g}", interval)
+    console.print(table)
+
+
+def _report(figures: dict[str, Figure], failures: dict[str, list[str]], path: Path) -> Report:
     for cause, failed in failures.items():
         say(f"{len(failed):4} failed: {cause}: {', '.join(failed[:8])}{' ...' * (len(failed) > 8)}")
-    say(f"Every trial is in {(path := ledger.close())}")
-    return True, {
-        "figures": {name: figure.value for name, figure in overall.items()},
-        "intervals": {name: figure.interval for name, figure in overall.items() if figure.interval},
-        "scenes": {
-            scene: {name: figure.value for name, figure in tamp.figures(group).items()}
-            for scene, group in groups.items()
-        },
+    say(f"Every trial is in {path}")
+    return {
+        "figures": {name: figure.value for name, figure in figures.items()},
+        "intervals": {name: figure.interval for name, figure in figures.items() if figure.interval},
         "failures": failures,
-        "trials": len(rows),
         "results": str(path),
     }
+
+
+def _tamp(options: argparse.Namespace) -> Report:
+    rows, path = _run(options, _trials(options))
+    groups = tamp.by_scene(rows)
+    console.print(_table(groups, rows))
+    scenes = {
+        scene: {name: figure.value for name, figure in tamp.figures(group).items()}
+        for scene, group in groups.items()
+    }
+    report = _report(tamp.figures(rows), tamp.failures(rows), path)
+    return report | {"scenes": scenes, "trials": len(rows)}
+
+
+def _disturbance(options: argparse.Namespace) -> Report:
+    count = options.trials or disturbance.TRIALS
+    rows, path = _run(
+        options, disturbance.trials(options.seed, count, options.segmenter, options.sim)
+    )
+    upset, _, calm = disturbance.groups(rows)
+    _show(figures := disturbance.figures(rows))
+    return _report(figures, tamp.failures(upset + calm), path)
+
+
+def _reaction(options: argparse.Namespace) -> Report:
+    from ensue.bench import reaction
+
+    rounds, folder = options.trials or reaction.TRIALS, run_folder(options, "reaction")
+    with _progress("reaction", rounds) as advance:
+        samples = reaction.measure(options.seed, rounds, folder.resolve(), advance)
+    _show(figures := reaction.figures(samples))
+    return _report(figures, {}, folder)
+
+
+def _endurance(options: argparse.Namespace) -> Report:
+    from ensue.bench import endurance
+
+    count, folder = options.trials or endurance.TRIALS, run_folder(options, "endurance")
+    with _progress("endurance", 3 * count) as advance:
+        ordeals = endurance.kills(count, options.seed, folder.resolve(), advance)
+        marathon = endurance.marathon(2 * count, options.seed, folder.resolve(), advance)
+    _show(figures := endurance.figures(ordeals) | marathon)
+    failed = {each.message: [each.scene, *each.kills] for each in ordeals if not each.finished}
+    return _report(figures, failed, folder)
+
+
+_SUITES = {
+    "tamp": _tamp,
+    "disturbance": _disturbance,
+    "reaction": _reaction,
+    "endurance": _endurance,
+}
+
+
+def main(options: argparse.Namespace) -> Outcome:
+    check_simulation(options)
+    if options.cluster and options.backend == "loky":
+        raise InputError("--cluster: also give --backend dask or --backend ray")
+    for name in ("scenes", "without"):
+        if getattr(options, name) and options.suite != "tamp":
+            raise InputError(f"--{name}: the {options.suite} suite has fixed cases")
+    try:
+        return True, _SUITES[options.suite](options)
+    except TaskError as error:
+        say(error.message, "red")
+        return False, {"figures": {}, "failures": {error.message: [options.suite]}}

@@ -2,6 +2,9 @@
 
 import argparse
 import re
+import tempfile
+import time
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
@@ -9,7 +12,8 @@ from rich.console import Console
 from ensue.model.files import InputError, unknown
 from ensue.perception.segmenters import SEGMENTERS
 
-Outcome = tuple[bool, dict[str, Any]]
+Report = dict[str, Any]
+Outcome = tuple[bool, Report]
 """Whether a command succeeded, and what it prints under ``--json``."""
 
 console = Console(markup=False, emoji=False, highlight=False)
@@ -25,3 +29,12 @@ def check_simulation(options: argparse.Namespace) -> None:
         raise InputError(f"--segmenter: {unknown('segmenter', options.segmenter, SEGMENTERS)}")
     if options.without and options.sim != "mujoco":
         raise InputError("--without: ablations run in MuJoCo only")
+
+
+def run_folder(options: argparse.Namespace, name: str) -> Path:
+    prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-"
+    try:
+        options.output.mkdir(parents=True, exist_ok=True)
+        return options.output / Path(tempfile.mkdtemp(prefix=prefix, dir=options.output)).name
+    except OSError as error:
+        raise InputError(f"--output: {options.output}: {error.strerror}") from None

@@ -3,13 +3,12 @@
 import argparse
 import os
 import tempfile
-import time
 from pathlib import Path
 
 from ensue.bench.animation import write_gif
 from ensue.bench.random_scenes import scene_file
 from ensue.bench.trial import Record, Trial
-from ensue.cli.common import Outcome, check_simulation, say
+from ensue.cli.common import Outcome, check_simulation, run_folder, say
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
@@ -60,15 +59,6 @@ def _conclude(record: Record) -> None:
     say(f"{times}; {result.planner_s:.2f} s of task planning")
 
 
-def _run_folder(options: argparse.Namespace) -> Path:
-    prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-{Path(options.scene).stem}-"
-    try:
-        options.output.mkdir(parents=True, exist_ok=True)
-        return options.output / Path(tempfile.mkdtemp(prefix=prefix, dir=options.output)).name
-    except OSError as error:
-        raise InputError(f"--output: {options.output}: {error.strerror}") from None
-
-
 def main(options: argparse.Namespace) -> Outcome:
     check_simulation(options)
     if options.gui and options.sim != "gazebo":
@@ -86,13 +76,13 @@ def main(options: argparse.Namespace) -> Outcome:
         if options.sim == "gazebo":
             from ensue.bench import in_gazebo
 
-            folder = _run_folder(options)
+            folder = run_folder(options, Path(options.scene).stem)
             say(f"Starting Gazebo and the nodes. Their logs are in {folder / 'logs'}")
             record = in_gazebo.run_trial(trial, folder, narrate, options.gui, say)
         else:
             from ensue.bench import in_mujoco
 
-            folder = _run_folder(options) if frames else Path(scratch)
+            folder = run_folder(options, Path(options.scene).stem) if frames else Path(scratch)
             record = in_mujoco.run_trial(trial, narrate)
         _conclude(record)
         if frames and write_gif(frames, record, folder / "run.gif"):

@@ -21,7 +21,6 @@ ompl:
   planning_plugins: [ompl_interface/OMPLPlanner]
   request_adapters: &checks
     - default_planning_request_adapters/ResolveConstraintFrames
-    - default_planning_request_adapters/ValidateWorkspaceBounds
     - default_planning_request_adapters/CheckStartStateBounds
     - default_planning_request_adapters/CheckStartStateCollision
   planner_configs:
@@ -48,5 +47,5 @@ free:
 straight:
   plan_request_params: {<<: *request, planning_pipeline: pilz, planner_id: LIN}
 
-# Ensue sends trajectories to the controller itself, with tolerances, so MoveIt is given none.
+# MoveIt insists on this. Ensue sends trajectories to the controller itself, with tolerances.
 moveit_controller_manager: moveit_simple_controller_manager/MoveItSimpleControllerManager

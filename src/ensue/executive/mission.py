@@ -118,12 +118,15 @@ class Mission:
             again = context.now + _AFTER_OUTAGE * min(self._setbacks, _TRIES)
             while context.now < again:
                 yield
+        is_prompt = error is None
         while context.memory.paused or context.robot.trouble():
+            is_prompt = False
             yield from context.leave_to_move()
             yield from context.until(
                 lambda: context.memory.paused or not context.robot.trouble(), context.robot.trouble
             )
-        context.moved = context.now
+        # A bundle that was stopped for something seen is mended on the strength of that sight.
+        context.moved = context.belief.looked if is_prompt else context.now
         yield from context.frames()
 
     def _monitor(self, stable_point: int) -> bool:
@@ -212,12 +215,14 @@ class Mission:
         settled = context.now + _SETTLING
         while context.now < settled:
             yield
-        context.moved = context.now
-        since = partial(self._stages.freshness, context.now)
+        context.moved = began = context.now
+        since = partial(self._stages.freshness, began)
         try:
             yield from self._stages.confirm(
                 agenda.aims(), since, Level.EXECUTION, Fault.EFFECT_UNSEEN, "the goal needs"
             )
+            searched = (each.args[0] for each in agenda.aims() if each.name == "searched")
+            yield from self._stages.look_round(list(searched), began)
         except StageError as error:
             self._note_failure(error, _FINAL_CHECK)
             if _FINAL_CHECK in agenda.banned:

@@ -170,6 +170,24 @@ class Stages:
             return 0.0
         return self._searched_since(condition) or time
 
+    def look_round(self, regions: Sequence[str], since: float) -> Steps[None]:
+        """Have each open region in sight once more, for anything that has been put there."""
+        context, visited = self._context, set[str]()
+        while True:
+            near = {name for name in regions if self._holds(Condition("near", (name,)))}
+            visited |= near if self._holds(Condition("stowed", ())) else set()
+            stale = [
+                name
+                for name in regions
+                if name not in visited
+                and self._holds(Condition("open", (name,)))
+                and context.belief.variable(("searched", (name,))).observed < since
+            ]
+            if not stale:
+                return
+            visited.add(name := max(stale, key=near.__contains__))
+            yield from self._aside(ToolCall("look", (name,)), observe=False)
+
     def _aside(self, call: ToolCall, observe: bool = True) -> Steps[None]:
         """Run a stage that is not in the plan, in the midst of one that is."""
         depth = len(self._context.running)

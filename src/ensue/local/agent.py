@@ -80,6 +80,7 @@ class Agent:
         segmenter: str = "labels",
         fallback: bool = True,
         journal: Path | None = None,
+        arm_planner: ArmPlanner | None = None,
     ) -> None:
         site = settle(site, robot)
         self.belief = Belief()
@@ -94,7 +95,7 @@ class Agent:
         self._perceiver = Perceiver(make_segmenter(segmenter, site.domain))
         self._estimator = Estimator(robot, site)
         self._guard = _Guard(robot)
-        planner = ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))
+        planner = arm_planner or ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))
         self._manipulation = Manipulation(planner, site, drives, self._guard, fallback)
         self._navigation = Navigation(robot, site, drives) if robot.base else None
         self._runners = [each for each in (self._navigation, self._manipulation) if each]

@@ -13,6 +13,7 @@ from ensue.model.site import Site, as_place, on_floor
 from ensue.motion.arm import ArmPlanner
 from ensue.motion.collisions import CollisionScene
 from ensue.motion.grasps import tool_pose
+from ensue.motion.lids import swings
 from ensue.motion.routes import Router
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose
@@ -74,18 +75,23 @@ class _Search:
         return best
 
     def _poses(self, region: Region) -> Iterator[Pose]:
-        """From each side, the nearest place that the base fits."""
+        """From each side, the nearest places that the base fits."""
         router, site = Router(self._robot), self._site
         headings = _HEADINGS[:3] if region.container or region.from_side else _HEADINGS
         for heading, aside in itertools.product(headings, _SIDESTEPS):
             facing = geometry.pose(*region.centre[:2], 0, math.radians(region.yaw) + heading)
-            for distance in _DISTANCES:
-                base = facing @ geometry.pose(-distance, aside)
-                spot = base[:2, 3]
-                if router.room(site, spot) > _ROOM and router.is_on_free_floor(site, spot):
-                    yield base
+            line = (facing @ geometry.pose(-distance, aside) for distance in _DISTANCES)
+            clear = (base for base in line if router.room(site, base[:2, 3]) > _ROOM)
+            fits = (base for base in clear if router.is_on_free_floor(site, base[:2, 3]))
+            yield from itertools.islice(fits, 0, 3, 2)
 
     def share(self, region: Region, base: Pose) -> float:
+        """Of a container whose lid the arm cannot lead round from there, none."""
+        around = [box.widened(_ROOM / 2) for box in self._site.solids] + self._site.zones
+        if region.container:
+            ways = swings(region, 0.0, math.radians(region.container.opens_to))
+            if not any(way.plan(self._planner, base, around) for way in ways):
+                return 0.0
         self._planner.scene.arrange(base, 0.0, self._site.solids + self._site.zones)
         heights = _HEIGHTS[:1] if region.from_side else _HEIGHTS
         spots = [[slot.pose[:3, 3] + (0, 0, z) for z in heights] for slot in region.slots]

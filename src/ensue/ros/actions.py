@@ -85,7 +85,14 @@ class ActionJob:
 class OneGoalServer:
     """Serves one goal at a time, and rejects others meanwhile. Its owner polls and finishes it."""
 
-    def __init__(self, node: Node, action: Any, name: str, begin: Callable[[Any], None]) -> None:
+    def __init__(
+        self,
+        node: Node,
+        action: Any,
+        name: str,
+        begin: Callable[[Any], None],
+        on_cancel: Callable[[], Any] = lambda: None,
+    ) -> None:
         self.handle: ServerGoalHandle | None = None
         self.open = True
         """Set to False to reject all further goals."""
@@ -97,7 +104,7 @@ class OneGoalServer:
             name,
             self._execute,
             goal_callback=self._consider,
-            cancel_callback=lambda _: CancelResponse.ACCEPT,
+            cancel_callback=lambda _: on_cancel() or CancelResponse.ACCEPT,
             result_timeout=60,
         )
 

@@ -12,10 +12,12 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
+from ensue.ros import graph
 from ensue.ros.actions import ActionJob
 from ensue.ros.convert import decode, encode, seconds
+from ensue.ros.heartbeat import Pulses
 from ensue.ros.node import LATCHED
-from ensue.state.calls import Outcome
+from ensue.state.calls import Fault, Outcome
 from ensue.state.task import ErrorCode, Progress, Result, Task
 
 
@@ -34,6 +36,7 @@ class TaskClient:
         self._triggers = {
             n: self.node.create_client(Trigger, n) for n in ("pause", "resume", "stop")
         }
+        self.pulses = Pulses(self.node, list(graph.NODES))
         self._looked = False
         self._state = self.node.create_subscription(msg.Belief, "state", self._note, LATCHED)
 
@@ -45,7 +48,9 @@ class TaskClient:
     @property
     def ready(self) -> bool:
         """Whether the planner is up and the robot has seen its surroundings."""
-        return self._looked and self._client.server_is_ready()
+        return (
+            self._looked and self._client.server_is_ready() and not self.pulses.is_silent("planner")
+        )
 
     def nodes(self) -> list[str]:
         return self.node.get_node_names()
@@ -58,13 +63,15 @@ class TaskClient:
     def send(
         self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None
     ) -> ActionJob:
-        goal = encode(task, RunTask.Goal)
+        goal, restarted = encode(task, RunTask.Goal), self.pulses.restart_of("planner")
+        gone = Outcome(Fault.UNAVAILABLE, "the planner has been restarted")
         return ActionJob(
             self._client,
             "planner",
             goal,
             lambda *_: Outcome(),
             lambda f: on_progress(decode(f, Progress)),
+            lambda: gone if restarted() else None,
         )
 
     def trigger(self, service: str) -> Future:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from functools import partial
 
 from ensue_ros import msg
@@ -48,6 +49,11 @@ class Pulses:
         """This node has not been listening for so long, so that time is nobody's silence."""
         now = time.monotonic()
         self._heard = {name: min(then + seconds, now) for name, then in self._heard.items()}
+
+    def restart_of(self, name: str) -> Callable[[], bool]:
+        """A test of whether a node has been started anew since now."""
+        life = self.latest[name].life if name in self.latest else None
+        return lambda: life is not None and self.latest[name].life != life
 
     def silence(self, name: str) -> float:
         return time.monotonic() - self._heard[name]

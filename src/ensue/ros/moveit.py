@@ -6,6 +6,7 @@ which the believed scene and the load are added, so neither side can overwrite t
 
 import copy
 import functools
+import pathlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -28,7 +29,7 @@ from ensue.state import geometry, voxels
 from ensue.state.calls import Fault, ToolError
 from ensue.state.geometry import Array, Box, Pose
 
-_NAMES = {getattr(MoveItErrorCodes, name): name for name in dir(MoveItErrorCodes) if name.isupper()}
+_NAMES = {code: name for name, code in vars(MoveItErrorCodes).items() if type(code) is int}
 _HOPELESS = {
     **dict.fromkeys(("INVALID_GROUP_NAME", "INVALID_LINK_NAME", "CRASH"), Fault.INTERNAL),
     **dict.fromkeys(
@@ -66,6 +67,7 @@ class MoveItPlanner(ArmPlanner):
             provide_planning_service=False,
             remappings=topics,
         )
+        pathlib.Path(file).unlink()
         self._monitor = self._moveit.get_planning_scene_monitor()
         self._arm = self._moveit.get_planning_component(GROUP)
         self._copy: tuple[Arrangement, Any] | None = None

@@ -1,5 +1,6 @@
 """MoveIt's parameters: the shipped ones, those that follow from the robot file, and the user's."""
 
+import json
 from typing import Any
 from xml.etree.ElementTree import SubElement, tostring
 
@@ -26,15 +27,23 @@ def parameters(robot: Robot) -> dict[str, Any]:
     found = {
         "robot_description": tostring(description, "unicode"),
         "robot_description_semantic": tostring(semantics, "unicode"),
-        "robot_description_planning": {"joint_limits": {name: dict(limits) for name in moving}},
+        "robot_description_planning": {"joint_limits": dict.fromkeys(moving, limits)},
         "planning_scene_monitor_options": {"joint_state_topic": robot.topics.joint_states},
+        "moveit_simple_controller_manager": {
+            "controller_names": [robot.arm.controller],
+            robot.arm.controller: {
+                "type": "FollowJointTrajectory",
+                "action_ns": "follow_joint_trajectory",
+                "joints": robot.joints,
+            },
+        },
     }
     for path in (files.DATA / "moveit.yaml", *robot.moveit):
         try:
             found = _merged(found, yaml.safe_load(path.read_bytes()) or {})
         except (OSError, yaml.YAMLError) as error:
             raise InputError(f"moveit: cannot read {path}: {error}") from None
-    return found
+    return json.loads(json.dumps(found))  # ROS reads no YAML aliases, which sharing would give.
 
 
 def _merged(under: Any, over: Any) -> Any:

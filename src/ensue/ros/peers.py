@@ -40,10 +40,10 @@ class Peers:
             if call.name == "navigate" and "navigation" in self._tools
             else "manipulation"
         )
-        life = self.pulses.latest[name].life
+        restarted = self.pulses.restart_of(name)
 
         def lost() -> Outcome | None:
-            if self.pulses.latest[name].life != life:
+            if restarted():
                 return Outcome(Fault.UNAVAILABLE, f"{name} has been restarted")
             silent = self.pulses.silence(name) > self._patience
             return Outcome(Fault.UNAVAILABLE, f"{name} is silent") if silent else None

@@ -49,6 +49,7 @@ class _Cue:
     stage: int = 0
     due: float = math.inf
     subject: str | None = None
+    passed: int = 0
 
 
 class Disturber:
@@ -74,16 +75,26 @@ class Disturber:
                 # A tool that handles no object cannot be "for" one, so there it names the victim.
                 is_for = wanted is None or wanted in involved or not involved
                 if event.action.name == (what.during or what.after) and is_for:
-                    cue.stage, cue.subject = event.stage, wanted or next(iter(involved), None)
-                    cue.due = event.stamp + self._rng.uniform(*_ONSET) if what.during else math.inf
+                    cue.passed += 1
+                    if cue.passed > what.skip:
+                        self._arm(cue, event, wanted or next(iter(involved), None))
             elif event.kind is Kind.STAGE_DONE and event.stage == cue.stage:
                 cue.due = min(cue.due, event.stamp)
+
+    def _arm(self, cue: _Cue, event: Event, subject: str | None) -> None:
+        what = cue.what
+        cue.stage = event.stage
+        cue.subject = self._scene.named(what.victim).name if what.victim else subject
+        if what.during:
+            cue.due = event.stamp + (
+                self._rng.uniform(*_ONSET) if what.onset is None else what.onset
+            )
 
     def step(self, now: float) -> None:
         for cue in [cue for cue in self._cues if now >= cue.due]:
             if getattr(self, f"_{cue.what.do}")(cue, now):
                 self._cues.remove(cue)
-                self.fired.append(cue.what.model_dump(exclude_none=True))
+                self.fired.append(cue.what.model_dump(exclude_defaults=True))
         if now >= self._hand_until:
             self._hand_until = math.inf
             self._world.show_hand(None)

@@ -29,6 +29,10 @@ class Referee:
             self._judge.watch(self._world.truth())
             self._disturber.step(now)
 
+    @property
+    def fired(self) -> list[dict[str, str]]:
+        return self._disturber.fired
+
     def identify(self, belief: Belief) -> None:
         for track in belief.objects:
             if track.id not in self.names:
@@ -40,4 +44,4 @@ class Referee:
 
     def verdict(self) -> Judgement:
         self._judge.watch(self._world.truth())
-        return replace(self._judge.verdict(), disturbances_fired=self._disturber.fired)
+        return replace(self._judge.verdict(), disturbances_fired=self.fired)

@@ -33,7 +33,13 @@ class Disturbance(Entry):
     do: Annotated[Name, AfterValidator(lambda name: _known_disturbance(name))]
     during: Name | None = None
     after: Name | None = None
+    onset: Annotated[float, Field(ge=0)] | None = None
+    """Seconds into the tool. By default they are drawn from the seed."""
+    skip: Annotated[int, Field(ge=0)] = 0
+    """How many matching stages go by first."""
     object: Label | None = None
+    victim: Label | None = None
+    """What is nudged or moved, if not the ``object``."""
     to: Name | None = None
     name: Label | None = None
     kind: Name | None = None
@@ -146,8 +152,9 @@ class Scene(Entry):
         for index, event in enumerate(self.disturbances):
             entry = f"disturbances[{index}]"
             require(entry, "tool", event.during or event.after or "", domain.skills)
-            if event.object:
-                known(f"{entry}.object", event.object)
+            for key in ("object", "victim"):
+                if name := getattr(event, key):
+                    known(f"{entry}.{key}", name)
             if event.to:
                 require(f"{entry}.to", "region", event.to, places)
         return self

@@ -13,13 +13,22 @@ from ensue.ros.actions import OneGoalServer
 from ensue.ros.controllers import gripper_action
 from ensue.ros.convert import seconds
 from ensue.sim.controllers import Controllers, Goal
+from ensue.sim.stopwatch import Stopwatch
 
 
 class Actuators:
-    def __init__(self, node: Node, robot: Robot, controllers: Controllers) -> None:
-        self._robot, self._controllers = robot, controllers
+    def __init__(
+        self, node: Node, robot: Robot, controllers: Controllers, stopwatch: Stopwatch
+    ) -> None:
+        self._robot, self._controllers, self._stopwatch = robot, controllers, stopwatch
         self._grip_action = gripper_action(robot.gripper)
-        self._arm = OneGoalServer(node, FollowJointTrajectory, robot.arm.action, self._follow)
+        self._arm = OneGoalServer(
+            node,
+            FollowJointTrajectory,
+            robot.arm.action,
+            self._follow,
+            lambda: stopwatch.mark("cancel"),
+        )
         self._gripper = OneGoalServer(node, self._grip_action, robot.gripper.action, self._grip)
         self._goals: dict[OneGoalServer, Goal] = {}
         if robot.base:
@@ -31,6 +40,7 @@ class Actuators:
         self._controllers.drive(twist.linear.x, twist.angular.z)
 
     def _follow(self, goal: FollowJointTrajectory.Goal) -> None:
+        self._stopwatch.mark("trajectory")
         result, names = FollowJointTrajectory.Result, list(goal.trajectory.joint_names)
         if sorted(names) != sorted(self._robot.joints):
             self._arm.finish(result(error_code=result.INVALID_JOINTS), succeeded=False)

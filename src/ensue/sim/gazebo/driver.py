@@ -6,6 +6,7 @@ file when the process ends, never to a topic.
 
 import dataclasses
 import json
+import math
 import subprocess
 import tempfile
 import time
@@ -25,6 +26,7 @@ from ensue.sim.gazebo.sensors import Sensors
 from ensue.sim.gazebo.world import GazeboWorld
 from ensue.sim.referee import Referee
 from ensue.sim.scene import load_scene
+from ensue.sim.stopwatch import Stopwatch
 from ensue.state.belief import Belief
 from ensue.state.events import Event
 
@@ -46,6 +48,8 @@ class SimulatorNode(EnsueNode):
         gui = self.setting("gui", False, "Whether to open Gazebo's window.")
         self._verdict = self.setting("verdict", "", "A file for the judge's verdict, at the end.")
         self._frames = self.setting("frames", "", "A folder for the frames of an animation.")
+        self._marks = self.setting("marks", "", "A file for the stopwatch's marks, at the end.")
+        self._stopwatch, self._travel = Stopwatch(bool(self._marks)), 0.0
         scene = load_scene(name)
         self._topics = scene.robot.topics
         placed = arrange(scene, seed, name)
@@ -54,9 +58,10 @@ class SimulatorNode(EnsueNode):
         self._files = tempfile.TemporaryDirectory(prefix="ensue-")
         self._world = GazeboWorld(scene, placed, Path(self._files.name), bool(self._frames), gui)
         self._world.advance(TICK)
+        self._tcp = self._world.truth().tcp
         self._referee = Referee(scene, self._world, seed)
         self._sensors = Sensors(self, scene)
-        self._actuators = Actuators(self, scene.robot, self._world.controllers)
+        self._actuators = Actuators(self, scene.robot, self._world.controllers, self._stopwatch)
         self._window = (
             subprocess.Popen(["gz", "sim", "-g"], preexec_fn=end_with_parent) if gui else None
         )
@@ -96,11 +101,20 @@ class SimulatorNode(EnsueNode):
                 self._sensors.publish_scan(stamp, data)
             elif sensor:
                 self._sensors.publish_image(sensor, part, stamp, data)
+                if part == "depth":
+                    self._stopwatch.mark(sensor, stamp)
             else:
                 spectator.save(Image.fromarray(data), Path(self._frames), stamp)
         if self._blind_until and time.monotonic() > self._blind_until:
             raise RuntimeError("Gazebo renders nothing: it needs EGL, which Mesa provides")
+        fired = len(self._referee.fired)
         self._referee.step(world.now)
+        for each in self._referee.fired[fired:]:
+            self._stopwatch.mark(each["do"], world.now)
+        if self._stopwatch.running:
+            before, self._tcp = self._tcp, world.truth().tcp
+            self._travel += math.dist(before, self._tcp)
+            self._stopwatch.mark("tcp", self._travel)
 
     def wind_down(self) -> bool:
         self._world.close()
@@ -110,6 +124,8 @@ class SimulatorNode(EnsueNode):
             verdict = dataclasses.asdict(self._referee.verdict())
             report = {"truth": verdict, "names": self._referee.names, "sim_s": self._world.now}
             Path(self._verdict).write_text(json.dumps(report))
+        if self._marks:
+            Path(self._marks).write_text(json.dumps(self._stopwatch.marks))
         self._files.cleanup()
         return True
 

@@ -1,0 +1,161 @@
+"""The ``endurance`` suite, in Gazebo: nodes are killed, and tasks run on and on."""
+
+import contextlib
+import itertools
+import json
+import os
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from ensue.bench.in_gazebo import LiveGraph, live_graph
+from ensue.bench.statistics import Figure
+from ensue.executive.journal import Journal
+from ensue.ros import graph
+from ensue.sim.scene import load_scene
+from ensue.state.calls import Fault
+from ensue.state.events import Event
+from ensue.state.task import Clause, ErrorCode, Progress, Result, Task
+
+TRIALS = 50
+_SCENES = ("RG0", "K1", "G1", "ur5")
+_BETWEEN_KILLS = (0.5, 6.0)
+"""Seconds from when the last victim is back."""
+_CHORES = [
+    Task(goal=(clause,))
+    for clause in (
+        Clause("spam", "cupboard", quantifier="the"),
+        Clause("spam", "table", quantifier="the"),
+    )
+]
+
+
+@dataclass
+class Ordeal:
+    """One task, and the kills that it went through."""
+
+    scene: str
+    kills: list[str] = field(default_factory=list)
+    told: list[Event] = field(default_factory=list)
+    message: str = ""
+    finished: bool = False
+    """The robot claims success, and the judge agrees: so nothing was cooked twice, either."""
+    lost: int = 0
+    """Events that the client was told of, and that are not in the journal."""
+
+    @property
+    def drops(self) -> int:
+        return sum(event.code is Fault.SLIPPED for event in self.told)
+
+
+def persist(
+    live: LiveGraph, task: Task, note: Callable[[Progress], None], each: Callable[[], object]
+) -> Result:
+    """Run a task as a client should: if the planner restarts, go on with it by its id."""
+    known: list[str] = []
+
+    def hear(progress: Progress) -> None:
+        known.append(progress.task_id)
+        note(progress)
+
+    while True:
+        live.wait(lambda: live.client.ready)
+        job = live.client.send(Task(task_id=known[-1]) if known else task, hear)
+        live.wait(lambda job=job: each() or job.poll())  # type: ignore[misc]
+        result = live.client.result(job)
+        assert result
+        if result.error_code is ErrorCode.UNFINISHED_TASK:
+            known.append(result.task_id)
+        elif result.task_id:
+            return result
+
+
+def survive(scene: str, seed: int, victims: list[str], folder: Path) -> Ordeal:
+    """Run a scene's request, and kill nodes from the front of a list for as long as it lasts."""
+    ordeal, rng, verdict = Ordeal(scene), np.random.default_rng(seed), folder / "truth.json"
+    with live_graph(graph.simulation(scene, folder, seed, verdict=str(verdict)), folder) as live:
+        live.wait_until_ready()
+        live.respawning, due = True, np.inf
+        is_back: Callable[[], bool] = lambda: True  # noqa: E731
+
+        def strike() -> None:
+            nonlocal due, is_back
+            victim = next((name for name in victims if name in live.supervisor.children), None)
+            if victim is None or not is_back():
+                due = np.inf
+            elif time.monotonic() > due:
+                is_back = live.client.pulses.restart_of(victim)
+                live.supervisor.children[victim].kill()
+                ordeal.kills.append(victims.pop(victims.index(victim)))
+                due = np.inf
+            elif due == np.inf:
+                due = time.monotonic() + rng.uniform(*_BETWEEN_KILLS)
+
+        task = Task(load_scene(scene).request)
+        result = persist(live, task, lambda progress: ordeal.told.extend(progress.events), strike)
+    with contextlib.closing(Journal(folder / "journal.sqlite3")) as journal:
+        stored = Counter(map(_gist, journal.events(result.task_id)))
+    ordeal.lost = (Counter(map(_gist, ordeal.told)) - stored).total()
+    ordeal.finished = result.success and json.loads(verdict.read_text())["truth"]["success"]
+    ordeal.message = result.message
+    return ordeal
+
+
+def _gist(event: Event) -> tuple[object, ...]:
+    return round(event.stamp, 3), event.kind, event.message
+
+
+def kills(count: int, seed: int, folder: Path, tick: Callable[[int], None]) -> list[Ordeal]:
+    victims = np.random.default_rng(seed).choice(graph.NODES, count).tolist()
+    ordeals: list[Ordeal] = []
+    for number, scene in enumerate(itertools.cycle(_SCENES), seed):
+        if not victims:
+            break
+        (own := folder / f"{scene}-{number}").mkdir()
+        ordeals.append(survive(scene, number, victims, own))
+        tick(len(ordeals[-1].kills))
+    return ordeals
+
+
+def _megabytes(live: LiveGraph) -> float:
+    """The resident memory of all the nodes."""
+    pids = (each.pid for name, each in live.supervisor.children.items() if name in graph.NODES)
+    pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def marathon(count: int, seed: int, folder: Path, tick: Callable[[int], None]) -> dict[str, Figure]:
+    """A can goes to the shelf and back. The first fifth warms up, the second is the yardstick."""
+    done, seconds, memory = 0, [], []
+    with live_graph(graph.simulation("ur5", folder, seed), folder) as live:
+        live.wait_until_ready()
+        for task in itertools.islice(itertools.cycle(_CHORES), count):
+            began = time.monotonic()
+            done += live.run(task).success
+            seconds.append(time.monotonic() - began)
+            memory.append(_megabytes(live))
+            tick(1)
+    part = max(count // 5, 1)
+    early, late = slice(min(part, count - 1), 2 * part), slice(-part, None)
+    return {
+        "tasks": Figure(count),
+        "tasks_done": Figure(done),
+        "memory_mb": Figure(float(np.mean(memory[early]))),
+        "memory_growth_mb": Figure(float(np.mean(memory[late]) - np.mean(memory[early]))),
+        "task_s": Figure(float(np.mean(seconds[early]))),
+        "slowdown": Figure(float(np.mean(seconds[late]) / np.mean(seconds[early]))),
+    }
+
+
+def figures(ordeals: list[Ordeal]) -> dict[str, Figure]:
+    return {
+        "kills": Figure(sum(len(each.kills) for each in ordeals)),
+        "tasks_under_kills": Figure(len(ordeals)),
+        "tasks_finished": Figure(sum(each.finished for each in ordeals)),
+        "journal_entries_lost": Figure(sum(each.lost for each in ordeals)),
+        "drops": Figure(sum(each.drops for each in ordeals)),
+    }

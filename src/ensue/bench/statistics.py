@@ -1,0 +1,36 @@
+"""Figures, with their confidence intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from ensue.bench.batch import Row
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float | None
+    """None if no trial bears on it."""
+    interval: tuple[float, float] | None = None
+    """95% confidence."""
+
+
+def share(outcomes: Sequence[bool]) -> Figure:
+    """With Wilson's interval."""
+    if not outcomes:
+        return Figure(None)
+    low, high = stats.binomtest(sum(outcomes), len(outcomes)).proportion_ci(method="wilson")
+    return Figure(sum(outcomes) / len(outcomes), (float(low), float(high)))
+
+
+def mean(values: Sequence[float]) -> Figure:
+    """With a percentile bootstrap's interval."""
+    means = np.random.default_rng(0).choice(values, (2000, len(values))).mean(axis=1)
+    low, high = np.percentile(means, [2.5, 97.5])
+    return Figure(float(np.mean(values)), (float(low), float(high)))
+
+
+def is_right(row: Row) -> bool:
+    return bool(row["truth"] and row["truth"]["success"])
