@@ -1,17 +1,13 @@
 """A Gazebo server stepped from Python: controllers, sensors, and ground truth kept apart."""
 
+import importlib.util
 import queue
 import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import gz.math
-import gz.sim
-import gz.transport
 import numpy as np
-from gz.msgs.image_pb2 import Image
-from gz.msgs.laserscan_pb2 import LaserScan
 from scipy.spatial.transform import Rotation
 
 from ensue.motion.collisions import CollisionScene
@@ -23,6 +19,19 @@ from ensue.sim.judge import Truth
 from ensue.sim.scene import Scene
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose
+
+if importlib.util.find_spec("gz.sim8"):  # Harmonic, Jazzy's Gazebo, numbers its modules.
+    import gz.math7 as gz_math
+    import gz.sim8 as gz_sim
+    import gz.transport13 as gz_transport
+    from gz.msgs10.image_pb2 import Image
+    from gz.msgs10.laserscan_pb2 import LaserScan
+else:
+    import gz.math as gz_math
+    import gz.sim as gz_sim
+    import gz.transport as gz_transport
+    from gz.msgs.image_pb2 import Image
+    from gz.msgs.laserscan_pb2 import LaserScan
 
 _PIXELS = {"depth": (np.float32, 1), "color": (np.uint8, 3), "labels": (np.uint8, 3)}
 
@@ -48,8 +57,8 @@ class GazeboWorld:
         self._meddling: list[Callable[[Any], None]] = []
         """What disturbances have asked for, to be done before the next step."""
         self._inbox: queue.SimpleQueue[tuple[str, str, Any]] = queue.SimpleQueue()
-        self._transport = gz.transport.Node()
-        self._fixture = gz.sim.TestFixture(
+        self._transport = gz_transport.Node()
+        self._fixture = gz_sim.TestFixture(
             str(sdf.write_world(scene, placed, folder, spectate, gui))
         )
         this = weakref.proxy(self)  # Gazebo never lets go of a callback.
@@ -95,22 +104,22 @@ class GazeboWorld:
                 yield sensor, part, stamp, pixels if part == "color" else pixels[..., 0]
 
     def _bind(self, ecm: Any) -> None:
-        world = gz.sim.World(gz.sim.world_entity(ecm))
+        world = gz_sim.World(gz_sim.world_entity(ecm))
 
         def model(name: str) -> Any:
-            return gz.sim.Model(world.model_by_name(ecm, name))
+            return gz_sim.Model(world.model_by_name(ecm, name))
 
         def joint(owner: Any, name: str) -> Any:
-            found = gz.sim.Joint(owner.joint_by_name(ecm, name))
+            found = gz_sim.Joint(owner.joint_by_name(ecm, name))
             found.enable_position_check(ecm, True)
             return found
 
         robot = model(sdf.ROBOT)
-        self._base = gz.sim.Link(robot.canonical_link(ecm))
+        self._base = gz_sim.Link(robot.canonical_link(ecm))
         self._joints = [joint(robot, name) for name in driven(self._robot)]
         for each, position in zip(self._joints, self.positions, strict=True):
             each.reset_position(ecm, [position])
-        self._hand, self._sun = model("hand"), gz.sim.Light(world.light_by_name(ecm, "sun"))
+        self._hand, self._sun = model("hand"), gz_sim.Light(world.light_by_name(ecm, "sun"))
         lids = enumerate(self._scene.layout.containers)
         self._hinges = {name: joint(model(f"lid_{index}"), "hinge") for index, name in lids}
         self._models = {each.name: model(f"object_{i}") for i, each in enumerate(self._scene.cast)}
@@ -134,7 +143,7 @@ class GazeboWorld:
 
     def _read_truth(self, ecm: Any) -> None:
         self._poses = {
-            name: gz.sim.Link(self._models[name].canonical_link(ecm)).world_pose(ecm)
+            name: gz_sim.Link(self._models[name].canonical_link(ecm)).world_pose(ecm)
             for name in self._present
         }
         self._lids = {name: hinge.position(ecm)[0] for name, hinge in self._hinges.items()}
@@ -149,7 +158,7 @@ class GazeboWorld:
         return self._kinematics.pose(joints)[:3, 3]
 
     def _put(self, model: Any, pose: Pose) -> None:
-        where = gz.math.Pose3d(*sdf.pose_numbers(pose))
+        where = gz_math.Pose3d(*sdf.pose_numbers(pose))
         self._meddling.append(lambda ecm: model.set_world_pose_cmd(ecm, where))
 
     def teleport(self, name: str, pose: Pose) -> None:
