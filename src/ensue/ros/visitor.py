@@ -7,6 +7,7 @@ import rclpy
 from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
+from rclpy.validate_namespace import validate_namespace
 
 from ensue.model.files import InputError
 
@@ -17,13 +18,13 @@ class Visitor:
     """Has a ROS context of its own. Nothing happens between calls to ``spin``."""
 
     def __init__(self, name: str, namespace: str = "") -> None:
+        try:
+            validate_namespace("/" + namespace.removeprefix("/"))
+        except InvalidNamespaceException:
+            raise InputError(f"--namespace: {namespace!r} is not a ROS name") from None
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
-        try:
-            self.node = rclpy.create_node(name, namespace=namespace, context=self._context)
-        except InvalidNamespaceException:
-            self._context.shutdown()
-            raise InputError(f"--namespace: {namespace!r} is not a ROS name") from None
+        self.node = rclpy.create_node(name, namespace=namespace, context=self._context)
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
 

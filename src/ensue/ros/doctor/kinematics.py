@@ -56,7 +56,8 @@ def _parked(probe: Probe) -> Iterator[Finding]:
 
 def _ranges(probe: Probe) -> Iterator[Finding]:
     robot, gripper = probe.robot, probe.robot.gripper
-    for name, low, high in zip(robot.joints, *map(robot.limits, ("lower", "upper")), strict=True):
+    limits = zip(robot.joints, robot.limits("lower"), robot.limits("upper"), strict=True)
+    for name, low, high in limits:
         if (position := probe.position(name)) < low - _PARKED or position > high + _PARKED:
             yield Check("posture", "urdf").fail(
                 f"{name} is at {position:.3f}, outside its limits of {low:g} to {high:g}",

@@ -6,6 +6,7 @@ from typing import Any
 from control_msgs.action import FollowJointTrajectory
 from geometry_msgs.msg import Twist, TwistStamped
 
+from ensue.model import urdf
 from ensue.ros.controllers import gripper_action
 from ensue.ros.doctor.findings import Check, Finding, existing
 from ensue.ros.doctor.probe import Probe
@@ -180,6 +181,8 @@ def _linked(probe: Probe, key: str, frame: str, advice: str) -> Finding:
     if transforms.lookup(root, frame) is not None:
         return Check("frame", key).ok(f"TF links {frame} with {root}")
     known = {*transforms.parents, *transforms.parents.values()}
+    if key.startswith("frames."):
+        known -= {child for _, child in urdf.joint_links(probe.robot.description()).values()}
     linked = (each for each in known if transforms.lookup(root, each) is not None)
     message = f"TF does not link {frame!r} with {root}; linked with it {existing(frame, linked)}"
     return Check("frame", key).fail(message, advice)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from rclpy.duration import Infinite
 from rclpy.qos import QoSCompatibility, QoSProfile, qos_check_compatible
 from sensor_msgs.msg import JointState
 from tf2_msgs.msg import TFMessage
@@ -21,6 +22,8 @@ _AHEAD = 0.1
 _ANOTHER_CLOCK = 1e6
 """Seconds. A stamp that is further off than this is not late, but counts from another zero."""
 _SYNCHRONISE = "synchronise the computers' clocks, as with chrony"
+_COMMANDS = QoSProfile(depth=1, deadline=Infinite, liveliness_lease_duration=Infinite)
+"""The navigation node's QoS, with the defaults spelt as discovery reports them."""
 _TIMED_NODES = (*graph.NODES, "bt_navigator", "controller_server", "amcl", "robot_state_publisher")
 
 
@@ -102,7 +105,7 @@ def _qos(probe: Probe) -> Iterator[Finding]:
         for each in probe.publishers(stream.topic)
     ]
     for each in probe.subscribers(probe.robot.topics.cmd_vel) if probe.robot.base else ():
-        pairs.append(("topics.cmd_vel", each.node_name, QoSProfile(depth=1), each.qos_profile))
+        pairs.append(("topics.cmd_vel", each.node_name, _COMMANDS, each.qos_profile))
     clashes = [
         Check("qos", key).fail(
             f"the QoS of {node} is not Ensue's: {reason.replace('ERROR: ', '').strip(';')}",
