@@ -110,6 +110,13 @@ def test_a_second_place_adds_a_shelf_and_a_second_look_nothing(capture, kitchen_
     assert path.read_text() == text
 
 
+def test_a_corner_of_a_cupboard_is_left_out_with_its_side(capture, kitchen_from):
+    capture("kitchen")
+    _, report = capture(kitchen_from([-0.05, 0.05, 12]))
+    assert [*report["added"]["furniture"], *report["added"]["regions"]] == ["table"]
+    assert any(note.startswith("left out") for note in report["notes"])
+
+
 def test_what_is_new_fits_a_file_that_is_off(capture, kitchen_from, tmp_path, kitchen):
     (path := tmp_path / "home.yaml").write_text(KITCHEN.partition("  box:\n")[0])
     _, report = capture(kitchen_from(COUNTER), base=on_floor((0.06, -0.08, 4)))

@@ -32,6 +32,8 @@ def main(options: argparse.Namespace) -> Outcome:
     known = None if is_blank(path) else load_site(path)
     try:
         seen = take_snapshot(robot, options.namespace)
+        if not any(np.isfinite(view.depth).any() for view in seen.views.values()):
+            raise NoSnapshotError("the depth images hold no valid depth: are the lenses covered?")
         base, notes = _place(seen, robot, known)
     except NoSnapshotError as error:
         say(str(error), "red")
@@ -103,7 +105,7 @@ def _advice(new: Capture, known: Site | None) -> list[str]:
             f"rename {', '.join(new.regions)} to what you call them in requests, or add `words`"
         ]
     if new.furniture or not known:
-        return ["no new surface is in sight and within reach: stand 0.4 m in front of one"]
+        return ["no new surface is in sight and within reach: face one, from closer"]
     return []
 
 

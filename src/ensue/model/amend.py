@@ -119,7 +119,7 @@ def _with(text: str, key: str, value: Any) -> str:
         return _extend(text, section, value)
     if not isinstance(section.first, yaml.ScalarEvent):
         raise yaml.YAMLError(f"{key!r} is an alias: write its entries out")
-    blank = section.first.start_mark.index
+    blank = section.end - len(section.first.value)
     if start.flow_style:
         return f"{text[:blank]} {_flow(value)}{text[section.end :]}"
     return _insert_lines(text[:blank] + text[section.end :], blank, root.column + 2, value)
@@ -130,13 +130,15 @@ def _locate(first: Any, events: Iterator[Any]) -> tuple[_Value, int]:
     value, key = _Value(first, first.end_mark.index), None
     if not isinstance(first, yaml.CollectionStartEvent):
         return value, value.end
-    while not isinstance(event := next(events), yaml.CollectionEndEvent):
+    for event in events:
+        if issubclass(type(event), yaml.CollectionEndEvent):
+            break
         child, value.end = _locate(event, events)
         if key is None:
             key, value.column = fold(getattr(event, "value", "")), event.start_mark.column
         else:
             value.children[key], key = child, None
-    return value, event.end_mark.index if first.flow_style else value.end  # type: ignore
+    return value, event.end_mark.index if first.flow_style else value.end
 
 
 def _extend(text: str, mapping: _Value, entries: dict[str, Any]) -> str:

@@ -28,6 +28,7 @@ _BENCH = 0.72
 _BOARD = 0.02
 _HOLLOW = 0.1
 """A space is empty if this share of it is seen through."""
+_LEAN = math.radians(1)
 _WALL_HEIGHT = 1.0
 _SAME_STATION = (0.05, 0.08)
 
@@ -127,14 +128,22 @@ class _Draft:
         return self._new.added_to(self._known)
 
     def complete(self) -> Capture:
-        placed = [(self._place(each), each) for each in self._surfaces]
-        tops = {name: surface for name, surface in placed if name}
+        tops: dict[str, tuple[Surface, set[str]]] = {}
+        for surface in self._surfaces:
+            before = set(self._new.furniture)
+            if name := self._place(surface):
+                tops[name] = tops.get(name) or (surface, self._new.furniture.keys() - before)
         self._add_walls()
         for name in tops:
             self._add_region(name)
-        for name, surface in tops.items():
+        for name, (surface, pieces) in tops.items():
             if name in self._new.furniture:
-                self._review(name, surface)
+                self._review(name, surface, pieces)
+        if (lean := max((each.lean for each in self._surfaces), default=0.0)) > _LEAN:
+            self._new.notes.append(
+                f"a surface leans by {math.degrees(lean):.1f} degrees: if it is level, the "
+                "camera's calibration is off, and so is this capture"
+            )
         self._add_station()
         return self._new
 
@@ -161,7 +170,7 @@ class _Draft:
         if sum(level.values()) > 0.7:
             return same
         if level.get(same, 0) > 0.1:
-            return self._add_piece(same, _between(top, pieces[same].bottom, top.top), same)
+            return self._add_piece(same, _between(top, pieces[same].bottom, pieces[same].top), same)
         lower = (n for n, box in pieces.items() if box.top < top.top and _share(box, top) > 0.3)
         under = max(lower, key=lambda name: pieces[name].top, default=None)
         if under is None:
@@ -243,14 +252,14 @@ class _Draft:
             taken = {*site.regions, *site.domain.kinds}
             self._new.regions[_unused("shelf" if region.from_side else piece, taken)] = region
 
-    def _review(self, name: str, surface: Surface) -> None:
-        """Say what is doubtful of a new piece. Take a stray corner of something out again."""
+    def _review(self, name: str, surface: Surface, pieces: set[str]) -> None:
+        """Say what is doubtful of a new surface. Take the pieces of a stray corner out again."""
         site, new = self._site, self._new
         whole = site.furniture[name].part_of or name
         in_use = any(any(self._regions_on(box)) for box in site.fixtures[whole])
         if surface.cut_off and not in_use:
             new.furniture = {
-                n: each for n, each in new.furniture.items() if name not in (n, each.part_of)
+                n: each for n, each in new.furniture.items() if not pieces & {n, each.part_of}
             }
             x, y, z = surface.top.pose[:3, 3]
             new.notes.append(

@@ -12,7 +12,7 @@ from ensue.state import geometry
 from ensue.state.geometry import Array, Box, View
 
 _WIDTH = 960
-_NEAREST = 0.05
+_HIDDEN = 0.04
 _CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 _EDGES = np.array([(a, b) for a, b in itertools.combinations(_CORNERS, 2) if sum(a != b) == 1])
 _OLD, _FURNITURE, _REGION, _HANDLE = "silver", "deepskyblue", "lime", "magenta"
@@ -28,11 +28,13 @@ def sketch(
     draw, font, labels = ImageDraw.Draw(picture), ImageFont.load_default(16), {}
     for name, boxes, colour in _outlines(site):
         colour = colour if name in new else _OLD
-        along = np.linspace(_EDGES[:, 0], _EDGES[:, 1], 40, axis=1)
+        along = np.linspace(_EDGES[:, 0], _EDGES[:, 1], 80, axis=1)
         lines = np.vstack([_project(view, geometry.apply(b.pose, along * b.size)) for b in boxes])
         for line in lines:
-            draw.line(line[np.isfinite(line[:, 0])].ravel().tolist(), colour, 2)
-        shown = lines[((lines > 0) & (lines < picture.size)).all(axis=-1)]
+            for ends in np.hstack([line[:-1], line[1:]]):
+                if np.isfinite(ends).all():
+                    draw.line(ends.tolist(), colour, 2)
+        shown = lines[np.isfinite(lines[..., 0])]
         if len(shown) and colour != _HANDLE:
             labels[name, colour] = shown.mean(axis=0)
     taken: list[Array] = []
@@ -57,10 +59,10 @@ def _outlines(site: Site) -> Iterator[tuple[str, list[Box], str]]:
 
 
 def _project(view: View, points: Array) -> Array:
-    """Pixels of the picture, and NaN for points that are behind the camera."""
+    """Pixels of the picture, and NaN for points that are hidden or out of sight."""
     fx, fy, cx, cy = view.intrinsics
     local = geometry.apply(geometry.invert(view.pose), points)
-    ahead = np.where(local[..., 2:] > _NEAREST, local[..., 2:], np.nan)
+    ahead = np.where(view.beyond(points) > -_HIDDEN, local[..., 2], np.nan)[..., None]
     return (local[..., :2] / ahead * (fx, fy) + (cx + 0.5, cy + 0.5)) * _WIDTH / view.depth.shape[1]
 
 

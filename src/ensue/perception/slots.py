@@ -82,7 +82,9 @@ def reached(regions: dict[str, Region], site: Site, robot: Robot, base: Pose) ->
 
 def piece_of(box: Box, part_of: str | None = None) -> Furniture:
     x, y, yaw = as_place(box.pose)
-    return Furniture(centre=(x, y, box.pose[2, 3]), size=box.size, yaw=yaw, part_of=part_of)
+    return Furniture(
+        centre=(x, y, box.pose[2, 3]), size=box.size, yaw=round(yaw, 1), part_of=part_of
+    )
 
 
 def _region(

@@ -40,6 +40,8 @@ class Surface:
     """The rectangle round it, with no thickness."""
     cut_off: bool
     """True if it reaches the edge of the picture, so that it may be larger."""
+    lean: float
+    """Radians from level."""
 
 
 class Depth:
@@ -72,7 +74,8 @@ class Depth:
         for label in np.flatnonzero(np.bincount(labels) > 50):
             own = points[labels == label]
             if len(np.unique(own[:, :2] // _GRAIN, axis=0)) * _GRAIN**2 > _LEAST_AREA:
-                found.append(Surface(_rectangle(own), bool(rim[labels == label].any())))
+                cut_off = bool(rim[labels == label].any())
+                found.append(Surface(_rectangle(own), cut_off, _lean(own)))
         wide = (each for each in found if min(each.top.size[:2]) > _LEAST_SIDE)
         return sorted(wide, key=lambda each: each.top.top)
 
@@ -90,7 +93,7 @@ class Depth:
                 return
             away = plane[:3] * -np.sign(own.normals.mean(axis=0) @ plane[:3])
             own = own[own.normals @ away < -_LEVEL]
-            labels = _clusters(own.points * (1, 1, 0), 0.08) if len(own) else np.empty(0, int)
+            labels = _clusters(own.points * (1, 1, 0), 0.08)
             for label in np.unique(labels):
                 face = _bounds(own.points[labels == label], math.atan2(away[1], away[0]))
                 if min(face.size[1:]) > _LEAST_WALL:
@@ -145,6 +148,8 @@ def _open3d(points: Array) -> open3d.geometry.PointCloud:
 
 def _clusters(points: Array, grain: float) -> NDArray[np.int_]:
     """A label for each point, shared with those that it is linked to by gaps of a few grains."""
+    if not len(points):
+        return np.empty(0, int)
     cells, which = np.unique(points // grain, axis=0, return_inverse=True)
     return np.asarray(_open3d(cells).cluster_dbscan(2.9, 1), int)[which.ravel()]
 
@@ -172,6 +177,11 @@ def _rectangle(points: Array) -> Box:
     )
     length, width = (high - low).tolist()
     return Box(turn @ geometry.pose(*(low + high) / 2), (length, width, 0.0))
+
+
+def _lean(points: Array) -> float:
+    normal = np.linalg.eigh(np.cov(points.T))[1][:, 0]
+    return math.atan2(math.hypot(*normal[:2]), abs(normal[2]))
 
 
 def _edge(outwards: Array, along: Array) -> float:

@@ -13,7 +13,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from ensue.executive.outline import Outline
 from ensue.model.files import Vector
-from ensue.model.regions import Region
+from ensue.model.regions import SHUT, Region
 from ensue.model.site import Site
 from ensue.ros.convert import to_pose
 from ensue.ros.node import LATCHED
@@ -52,7 +52,7 @@ class Canvas:
 
 
 def of_site(site: Site, lids: Iterable[Lid] = ()) -> Iterator[Marker]:
-    """A lid whose angle is not given is drawn shut."""
+    """A lid whose angle is not given is drawn shut. The top of a raised lid is no region."""
     angles = {lid.container: lid.angle for lid in lids}
     for piece in site.furniture.values():
         yield _cube("furniture", piece.box, piece.colour, 0.6)
@@ -60,7 +60,8 @@ def of_site(site: Site, lids: Iterable[Lid] = ()) -> Iterator[Marker]:
         yield _cube("keep_out", zone.box, _RED, 0.3)
         yield _text("names", name, zone.centre, _RED)
     for name, region in site.regions.items():
-        yield from _of_region(name, region, angles.get(name, 0.0))
+        if angles.get(region.lid_of or "", 0.0) < SHUT:
+            yield from _of_region(name, region, angles.get(name, 0.0))
     for name, pose in site.station_poses.items():
         yield _arrow("stations", geometry.apply(pose, [(0, 0, 0.02), (0.3, 0, 0.02)]), _BLUE, 0.025)
         yield _text("names", name, geometry.apply(pose, (0, 0, 0.1)), _BLUE)
