@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 from helpers import GRILL, events, picked
 
@@ -126,15 +127,36 @@ def test_the_arm_halts_short_of_a_hand_and_goes_on_once_it_has_gone(scene_file):
     assert nearest > 0.08
 
 
-def test_the_base_waits_short_of_an_obstacle_that_is_not_on_the_map(scene_file):
+@pytest.mark.parametrize("height", [0.32, 0.9], ids=["in the scan", "in depth alone"])
+def test_the_base_waits_short_of_what_stands_on_its_station(scene_file, height):
     with Simulation(Trial(scene_file())) as simulation:
-        world, site = simulation.world, simulation.scene.layout
-        world.show_hand((site.start_pose @ geometry.pose(1.0, 0.15, 0.32))[:3, 3])
-        outcome = simulation.run_tool("navigate", "table")
-        assert outcome.code is Fault.BLOCKED
-        assert world.odometry()[0, 3] < 1.0 - simulation.scene.robot.base.radius - 0.1
+        world, hand = simulation.world, np.array([0.1, 0.1, height])
+        world.show_hand(hand)
+        assert simulation.run_tool("navigate", "table").code is Fault.BLOCKED
+        assert math.dist(world._pose("base_link")[:2, 3], hand[:2]) > 0.5
         world.show_hand(None)
         assert simulation.run_tool("navigate", "table").ok
+
+
+def test_what_stays_in_the_arm_s_way_is_waited_for_and_then_gone_round(scene_file):
+    with Simulation(Trial(scene_file("m mug table"))) as simulation:
+        assert simulation.run_tool("navigate", "table").ok
+        run, world, log, spot = simulation.begin("open the box"), simulation.world, [], None
+        while not run.result:
+            log += simulation.step()
+            if spot is None and len(ahead := world.controllers.arm.ahead()):
+                world.show_hand(spot := world.tcp_at(ahead[len(ahead) // 2]))
+            assert spot is None or math.dist(world.truth().tcp, spot) > 0.06
+    stop, change = (next(e for e in log if e.kind is k) for k in (Kind.SAFETY_STOP, Kind.DISTURBANCE))
+    assert change.stamp - stop.stamp > 5
+    assert run.result.success
+
+
+def test_what_is_put_behind_the_robot_s_back_is_found_by_the_last_look_round(scene_file):
+    added = {"during": "place", "do": "add", "name": "n", "kind": "spam", "at": "table"}
+    path = scene_file("s sugar table", request="put the groceries in the cupboard", disturbances=[added])
+    record = run_trial(Trial(path))
+    assert (record.result.success, record.truth.at) == (True, {"s": "cupboard", "n": "cupboard"})
 
 
 def test_meat_that_is_taken_out_of_the_closed_grill_is_not_served_raw(scene_file):

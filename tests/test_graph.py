@@ -14,9 +14,12 @@ import pytest
 from helpers import ENSUE, KITCHEN, ensue_json
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Bool
 
 from ensue.bench.in_gazebo import live_graph
 from ensue.ros import graph
+from ensue.ros.tool_client import run_tool
+from ensue.state.calls import Fault, Outcome, ToolCall
 from ensue.state.task import Clause, ErrorCode, Task, TaskError
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "send_task.py"
@@ -47,6 +50,39 @@ def test_k1_is_cleared_through_the_action(tmp_path):
         "found soup_can#1 in box"
     ]
     assert {"tool": "pick", "args": ["soup"], "ok": True} in report["actions"]
+
+
+def call(live, service):
+    answer = live.client.trigger(service)
+    assert live.wait(answer.done, 20)
+    return answer.result().success
+
+
+def check_that_only_a_resume_ends_a_pause(live, joints):
+    button = live.client.node.create_publisher(Bool, "emergency_stop", 1)
+    assert not call(live, "resume")
+    job = live.client.send(Task("put the sugar in the cupboard", speed=0.3))
+    for press in (lambda: call(live, "pause"), lambda: button.publish(Bool(data=True))):
+        assert live.wait(lambda: not stands_still(live, joints), 60)
+        press()
+        live.client.spin(0.5)
+        assert stands_still(live, joints)
+        if call(live, "resume"):
+            continue
+        button.publish(Bool(data=False))
+        live.client.spin(1.5)
+        assert stands_still(live, joints), "releasing the button moves nothing"
+        refused = run_tool(live.client, ToolCall("stow"), print, lambda: False)
+        assert refused == Outcome(Fault.PAUSED, "the interlock emergency_stop has tripped")
+        assert call(live, "resume")
+        break
+    else:
+        pytest.fail("the robot could be resumed with the button still down")
+    assert live.wait(lambda: not stands_still(live, joints), 60)
+    assert call(live, "stop")
+    assert live.wait(job.poll, 20)
+    assert live.client.result(job).error_code is ErrorCode.STOPPED
+    assert call(live, "resume")
 
 
 def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
@@ -86,6 +122,8 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
         kinds = [str(event.kind) for each in feedback for event in each.events]
         assert kinds.index("safety_stop") < kinds.index("resumed")
 
+        check_that_only_a_resume_ends_a_pause(live, joints)
+
         example = subprocess.run(
             [sys.executable, EXAMPLE, "put the sugar on the table"],
             capture_output=True,
@@ -105,27 +143,12 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
         assert "refusing to simulate: joint_states is published by simulator" in second.stderr
 
 
-@pytest.mark.parametrize("victim", ["manipulation", "verifier"])
-def test_when_one_of_the_watching_pair_dies_the_other_stops_the_arm(scene_file, tmp_path, victim):
-    processes = graph.simulation(scene_file(), tmp_path, speed=1.0)
-    with live_graph(processes, tmp_path) as live:
-        live.wait_until_ready()
-        joints = watch_joints(live)
-        job = live.client.send(Task("open the box"))
-        # The fingers are on the handle, and the lid's arc, the longest move there is, has begun.
-        assert live.wait(lambda: joints and joints[-1][7] < 0.012, 90)
-        live.client.spin(0.5)
-        live.supervisor.children.pop(victim).kill()
-        live.client.spin(1.5)
-        assert stands_still(live, joints)
-        assert joints[-1][7] < 0.012
-        assert joints[-1][3] < -1.9, "the elbow has not unbent, as it does by the arc's end"
-        assert live.wait(job.poll, 60)
-    assert live.client.result(job).error_code is ErrorCode.NOT_READY
-
-
 def test_a_node_that_never_comes_up_is_named(tmp_path):
-    processes = [each for each in graph.simulation("K1", tmp_path) if each.name != "manipulation"]
+    processes = [
+        replace(each, parameters=each.parameters | {"patience": 3.0})
+        for each in graph.simulation("ur5", tmp_path)
+        if each.name != "manipulation"
+    ]
     with live_graph(processes, tmp_path) as live:
         live.wait_until_ready()
         result = live.run(Task(KITCHEN))

@@ -104,6 +104,8 @@ class Context:
     """True while waiting for camera frames."""
     lost_since: float = 0.0
     """When the latest of the wanted objects that are lost went missing."""
+    delicate: set[str] = field(default_factory=set)
+    """The objects and containers that are handled slowly for the rest of the task."""
     _situation: tuple[Any, Situation] | None = None
     _committed: int = 0
     _meaning: Meaning = field(default_factory=Meaning)

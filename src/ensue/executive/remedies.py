@@ -12,13 +12,9 @@ from ensue.state.calls import Fault, ToolCall
 from ensue.state.events import Kind
 
 REGRASP = "regrasp"
-_REMEDIES: dict[str, dict[str, float]] = {
-    REGRASP: {"attempt": 1.0},
-    "vary": {"attempt": 1.0},
-    "vary more": {"attempt": 2.0},
-    "go slowly": {"attempt": 3.0, "speed": 0.4},
-}
-"""The tool's parameters for each, in the order in which they are tried without experience."""
+_SLOWLY = "go slowly"
+_ATTEMPTS = {REGRASP: 1, "vary": 1, "vary more": 2, _SLOWLY: 3}
+"""The tool's ``attempt`` for each, in the order in which they are tried without experience."""
 _NOT_THE_TOOL = (Fault.NEED_UNMET, Fault.INVARIANT_BROKEN)
 
 
@@ -37,7 +33,7 @@ class Remedies:
 
     def parameters(self, call: ToolCall, failures: int) -> dict[str, float]:
         edge = self._trying.get(call)
-        return _REMEDIES[edge.remedy] if edge else {"attempt": float(failures)}
+        return {"attempt": float(_ATTEMPTS[edge.remedy] if edge else failures)}
 
     def failed(self, call: ToolCall, fault: Fault) -> str | None:
         """Choose a remedy that this task has not tried for the stage yet, if there is one."""
@@ -49,7 +45,7 @@ class Remedies:
             ToolCall(call.name, tuple(tracks[a].kind if a in tracks else a for a in call.args))
         )
         counts = defaultdict(lambda: (0, 0), self._journal.edges(stage, fault))
-        open_to = (each for each in _REMEDIES if each != REGRASP or fault is Fault.NO_PLACEMENT)
+        open_to = (each for each in _ATTEMPTS if each != REGRASP or fault is Fault.NO_PLACEMENT)
         remedy = max(
             (each for each in open_to if each not in self._tried[call]),
             key=lambda each: (counts[each][1] + 1) / (counts[each][0] + 2),
@@ -58,6 +54,8 @@ class Remedies:
         if remedy:
             self._tried[call].append(remedy)
             self._trying[call] = _Edge(stage, fault, remedy)
+            if remedy == _SLOWLY:
+                self._context.delicate.update(call.args[:1])
             tried, worked = counts[remedy]
             record = f", which has worked {worked} of {tried} times" if tried else ""
             self._context.emit(Kind.RECOVERY, f"{call}: {remedy}{record}", action=call, code=fault)

@@ -16,6 +16,7 @@ from ensue.tools.runner import SLOWEST, Steps
 _VIEWS = 3
 """How many viewpoints are tried for one unknown condition."""
 _APPROACHES = 3
+_SLOWLY = 0.4
 _ASK_AGAIN = 2.0
 _PROPRIOCEPTIVE = ("held", "near", "stowed")
 
@@ -77,7 +78,8 @@ class Stages:
             yield from self.prepare(call)
         self._check_pause()
         operator, state = self._operator(call), context.situation.state
-        speed = max(context.speed * call.number("speed", 1.0), SLOWEST)
+        handled = {state.get(("held", ())), *call.args[:1]} if call.name != "navigate" else set()
+        speed = max(context.speed * (_SLOWLY if handled & context.delicate else 1.0), SLOWEST)
         call = call.having(speed=speed) if speed < 1 else call
         context.stages_begun += 1
         effects = operator.firing(state)

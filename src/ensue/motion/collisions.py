@@ -40,7 +40,9 @@ def load_native(robot: Robot, solid: bool = True) -> core.Scene:
         scene.allowAdjacentLinkCollisions()
     scene.addGroup(GROUP, list(robot.joints))
     positions = np.array(scene.getCurrentJointPositions())
-    positions[scene.getJointPositionIndices(list(robot.parked))] = list(robot.parked.values())
+    for name, angle in robot.parked.items():
+        slots = scene.getJointPositionIndices([name])  # An endless joint has two.
+        positions[slots] = angle if len(slots) == 1 else (math.cos(angle), math.sin(angle))
     scene.setJointPositions(positions)
     return scene
 

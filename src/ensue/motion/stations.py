@@ -43,6 +43,8 @@ def settle(site: Site, robot: Robot) -> Site:
         station = regions[region.lid_of].station if region.lid_of else None
         if station is None:
             station = f"at_{name}"
+            while station in stations:
+                station += "_"
             stations[station] = as_place(search.station(name, region))
         regions[name] = region.model_copy(update={"station": station})
     return site.changed(regions=regions, stations=stations)

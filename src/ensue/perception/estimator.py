@@ -16,7 +16,7 @@ from ensue.perception.coverage import Coverage
 from ensue.perception.survey import Survey
 from ensue.perception.tracker import Tracker
 from ensue.state import geometry
-from ensue.state.belief import EMPTY_GAP, MOVED, Belief, Body, Observation, Track
+from ensue.state.belief import EMPTY_GAP, MOVED, Belief, Body, Lid, Observation, Track
 from ensue.state.events import Event, Kind
 from ensue.state.geometry import Pose
 from ensue.state.variables import GRIPPER, NOTHING, Variable
@@ -104,6 +104,8 @@ class Estimator:
         before = dict(self._tracker.tracks)
         self._tracker.update(observation, body.tcp[:3, 3])
         self._survey.read_lids(observation)
+        if self._gripping and not self._tracker.held and (handle := self._site.handle_at(body.tcp[:3, 3])):
+            self._survey.lids[handle[0]] = Lid(*handle, now)  # The hand hides it, but feels it.
         if still:
             self._survey.sweep(observation, body, self.belief())
         tracks = self._tracker.tracks.values()

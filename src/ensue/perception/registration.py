@@ -19,6 +19,8 @@ REACH = 0.2
 _GATES = (REACH, REACH, REACH, 0.14, 0.1, 0.07, 0.05, 0.03, 0.02, 0.015, 0.01, 0.01)
 _FITS = 0.006
 _AT_TOP = 0.014
+_FOOT = 0.03
+"""Where a side meets the ground, a surface's direction cannot be told."""
 _HEIGHT_REACH = 0.11
 _MIN_GAIN = 20
 _MIN_MOVE = 0.004
@@ -55,7 +57,8 @@ def _misfit(cloud: Cloud, boxes: list[Box]) -> tuple[Array, Array, Array]:
     costs, pulls, ways = np.full(count, np.inf), np.zeros(count), np.zeros((count, 2))
     for box in boxes:
         half, turn = np.array(box.size) / 2, box.pose[:2, :2]
-        level = np.flatnonzero(np.abs(cloud.points[:, 2] - box.pose[2, 3]) < half[2] + _AT_TOP)
+        heights, lowest = cloud.points[:, 2], min(box.bottom + _FOOT, box.top - _AT_TOP)
+        level = np.flatnonzero((heights > lowest) & (heights < box.top + _AT_TOP))
         local = (cloud.points[level, :2] - box.pose[:2, 3]) @ turn
         facing, outside = cloud.normals[level, :2] @ turn, np.abs(local) - half[:2]
         on_side = np.abs(facing).max(axis=1, initial=0) > 0.9
@@ -132,7 +135,8 @@ class Registration:
     def is_off(self, cloud: Cloud) -> bool:
         """A quick test, on a coarse cloud, of whether a fit might gain anything."""
         boxes = self._placed(list(self._boxes))
-        costs = _misfit(cloud, boxes)[0]
+        outer, inner = (geometry.Solids(boxes, by).contain(cloud.points) for by in (_FITS, -_FITS))
+        costs = _misfit(cloud[inner | ~outer], boxes)[0]
         strays = np.sum((costs > _FITS) & (costs < REACH))
         return bool(boxes) and bool(strays > _MIN_GAIN / 2 or _raise(cloud, boxes)[2, 3])
 

@@ -116,16 +116,25 @@ class Tracker:
         matches = _associate(detections, resting)
         for track in resting:
             if track not in matches.values() and _in_plain_view(track.shape, observation.view):
-                self.tracks[track.id] = replace(track, lost=True)
+                # A glimpse by another camera at this very time was of where it has gone.
+                last_seen = min(track.last_seen, now - 1e-3)
+                self.tracks[track.id] = replace(track, lost=True, last_seen=last_seen)
                 if not track.whole and track.first_seen == track.last_seen:
                     del self.tracks[track.id]  # One poor glimpse is no ground for a search.
-        in_hand = {self.tracks[name].kind for name in self._carried}
         for index, seen in enumerate(detections):
             if index in matches:
                 self._refresh(matches[index], seen, now)
-            elif seen.kind not in in_hand or math.dist(seen.shape.centre, tcp) > _WITHIN_HAND:
+            elif not self._is_in_hand(seen, tcp):
                 self._create(seen, now)
         self._reidentify()
+
+    def _is_in_hand(self, seen: Detection, tcp: Array) -> bool:
+        """Like what is carried and near the hand, unless it stands on something apart from it."""
+        alike = [self.tracks[name] for name in self._carried if self.tracks[name].kind == seen.kind]
+        if not alike or math.dist(seen.shape.centre, tcp) > _WITHIN_HAND:
+            return False
+        apart = all(math.dist(each.shape.centre, seen.shape.centre) > _VAGUE for each in alike)
+        return not (apart and supporting(seen.shape, self.site.regions.items(), _TOUCHING))
 
     def _settle(self, shape: Prism, name: str, above: float) -> tuple[str, Prism]:
         """The region under a shape, and the shape standing on its floor."""

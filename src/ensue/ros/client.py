@@ -1,14 +1,10 @@
 """A blocking client of ``RunTask``, for programs that are not nodes themselves."""
 
-import time
 from collections.abc import Callable
 
-import rclpy
 from ensue_ros import msg
 from ensue_ros.action import RunTask
 from rclpy.action import ActionClient
-from rclpy.executors import SingleThreadedExecutor
-from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
@@ -17,21 +13,14 @@ from ensue.ros.actions import ActionJob
 from ensue.ros.convert import decode, encode, seconds
 from ensue.ros.heartbeat import Pulses
 from ensue.ros.node import LATCHED
+from ensue.ros.visitor import Visitor
 from ensue.state.calls import Fault, Outcome
 from ensue.state.task import ErrorCode, Progress, Result, Task
 
 
-class TaskClient:
-    """Has a ROS context of its own. Nothing happens between calls to ``spin``."""
-
+class TaskClient(Visitor):
     def __init__(self, domain: int | None = None, namespace: str = "") -> None:
-        self._context = rclpy.Context()
-        rclpy.init(
-            context=self._context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO
-        )
-        self.node = rclpy.create_node("ensue_client", namespace=namespace, context=self._context)
-        self._executor = SingleThreadedExecutor(context=self._context)
-        self._executor.add_node(self.node)
+        super().__init__("ensue_client", namespace, domain)
         self._client = ActionClient(self.node, RunTask, "run_task")
         self._triggers = {
             n: self.node.create_client(Trigger, n) for n in ("pause", "resume", "stop")
@@ -54,11 +43,6 @@ class TaskClient:
 
     def nodes(self) -> list[str]:
         return self.node.get_node_names()
-
-    def spin(self, duration: float) -> None:
-        end = time.monotonic() + duration
-        while (left := end - time.monotonic()) > 0:
-            self._executor.spin_once(left)
 
     def send(
         self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None
@@ -86,8 +70,3 @@ class TaskClient:
         if job.result is None:
             return Result("", False, ErrorCode.NOT_READY, outcome.message)
         return decode(job.result, Result)
-
-    def close(self) -> None:
-        self._executor.shutdown()
-        self.node.destroy_node()
-        self._context.shutdown()

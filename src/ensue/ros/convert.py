@@ -74,13 +74,16 @@ def to_image(pixels: NDArray[Any], encoding: str) -> Image:
 
 def _bridged(image: Image, encoding: str) -> NDArray[Any]:
     try:
-        from cv_bridge import CvBridge
+        from cv_bridge import CvBridge, CvBridgeError
     except ImportError as error:
         message = (
             f"images in {image.encoding!r} need cv_bridge ({error}); {', '.join(_PIXELS)} do not"
         )
         raise InputError(message) from None
-    return CvBridge().imgmsg_to_cv2(image, encoding)
+    try:
+        return CvBridge().imgmsg_to_cv2(image, encoding)
+    except CvBridgeError as error:
+        raise InputError(f"cv_bridge cannot read images in {image.encoding!r}: {error}") from None
 
 
 def pixels_of(image: Image) -> NDArray[Any]:

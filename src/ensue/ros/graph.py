@@ -12,7 +12,7 @@ from ensue.model.files import InputError, fold, unknown
 from ensue.model.robot import Robot, load_robot
 
 NODES = ("perception", "state_estimator", "planner", "manipulation", "navigation", "verifier")
-HELPERS: tuple[str, ...] = ()
+HELPERS = ("preflight", "markers")
 SIMULATOR = "simulator"
 RESPAWNED = (*NODES, "markers")
 REFUSED = 2
@@ -59,6 +59,10 @@ def back_end(role: str, name: str) -> str:
 
 def nodes(robot: Robot) -> list[str]:
     return [name for name in NODES if robot.base or name != "navigation"]
+
+
+def server_of(tool: str) -> str:
+    return "navigation" if tool == "navigate" else "manipulation"
 
 
 def agent(

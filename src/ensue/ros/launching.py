@@ -82,7 +82,7 @@ def actions(processes: Sequence[graph.Process], given: Given, robot: Robot) -> l
                 namespace=given["namespace"],
                 arguments=["-d", str(config("ensue.rviz")), "-f", robot.map_frame],
                 parameters=[{"use_sim_time": given.get("use_sim_time", "true").lower() == "true"}],
-                remappings=tf_remappings(robot),
+                remappings=[*tf_remappings(robot), ("scan", robot.topics.scan)],
             )
         )
     return found

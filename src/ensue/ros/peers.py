@@ -14,7 +14,7 @@ from ensue.ros.actions import ActionJob
 from ensue.ros.convert import decode, encode
 from ensue.ros.heartbeat import Pulses
 from ensue.ros.node import EnsueNode
-from ensue.state.calls import Fault, Job, Outcome, ToolCall
+from ensue.state.calls import Fault, Finished, Job, Outcome, ToolCall
 
 
 class Peers:
@@ -35,11 +35,8 @@ class Peers:
         return beat.trouble if beat and beat.interlock else ""
 
     def start(self, call: ToolCall) -> Job:
-        name = (
-            "navigation"
-            if call.name == "navigate" and "navigation" in self._tools
-            else "manipulation"
-        )
+        if (name := graph.server_of(call.name)) not in self._tools:
+            return Finished(Outcome(Fault.BAD_CALL, f"{call}: the robot has no base"))
         restarted = self.pulses.restart_of(name)
 
         def lost() -> Outcome | None:

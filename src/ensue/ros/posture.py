@@ -5,11 +5,13 @@ from collections import deque
 from collections.abc import Callable
 
 import numpy as np
+from rclpy.node import Node
 from sensor_msgs.msg import JointState
 
+from ensue.model.robot import Robot
 from ensue.motion.collisions import CollisionScene
 from ensue.ros.convert import seconds
-from ensue.ros.node import EVERY, EnsueNode
+from ensue.ros.node import EVERY
 from ensue.ros.transforms import Transforms
 from ensue.state.belief import Body
 
@@ -25,8 +27,10 @@ def _at(history: deque[tuple[float, float]], time: float) -> float:
 
 
 class Posture:
-    def __init__(self, node: EnsueNode, on_joints: Callable[[], None] = lambda: None) -> None:
-        self._robot = robot = node.robot
+    def __init__(
+        self, node: Node, robot: Robot, on_joints: Callable[[], None] = lambda: None
+    ) -> None:
+        self._robot = robot
         self.transforms = Transforms(node, robot.topics)
         self.kinematics = CollisionScene(robot)
         self._on_joints, self._told = on_joints, 0.0

@@ -75,8 +75,8 @@ class _Stream:
 class _Watcher:
     def __init__(self, node: Node, robot: Robot) -> None:
         # With the root link for its map frame, the posture is known before any localisation.
-        node.robot = robot.model_copy(update={"frames": Frames(map=robot.root)})
-        self._robot, self._posture = robot, Posture(node)
+        at_root = robot.model_copy(update={"frames": Frames(map=robot.root)})
+        self._robot, self._posture = robot, Posture(node, at_root)
         self._joint_states = node.resolve_topic_name(robot.topics.joint_states)
         self._streams = {name: _Stream(node, camera) for name, camera in robot.cameras.items()}
         self._lookup = self._posture.transforms.lookup

@@ -6,6 +6,7 @@ from ensue_ros import msg
 from ensue_ros.action import RunTool
 from rclpy.action import ActionClient
 
+from ensue.ros import graph
 from ensue.ros.actions import ANSWER_TIME, ActionJob
 from ensue.ros.convert import decode, encode
 from ensue.ros.node import EVERY
@@ -22,8 +23,7 @@ def run_tool(
 ) -> Outcome:
     """Run a tool to its end. Once it is ``unwanted``, cancel it and wait for it to stop."""
     node = visitor.node
-    server = "navigation" if call.name == "navigate" else "manipulation"
-    name = node.resolve_topic_name(f"{server}/run_tool")
+    name = node.resolve_topic_name(f"{graph.server_of(call.name)}/run_tool")
     client = ActionClient(node, RunTool, name)
     node.create_subscription(msg.Event, "events", lambda e: tell(f"{e.kind}: {e.message}"), EVERY)
     if not visitor.wait(lambda: unwanted() or client.server_is_ready(), ANSWER_TIME):

@@ -26,7 +26,7 @@ _HEADWAY = 0.1
 class ToolNode(EnsueNode):
     def __init__(self, name: str, on_joints: Callable[[], None] = lambda: None) -> None:
         super().__init__(name)
-        self.posture = Posture(self, on_joints)
+        self.posture = Posture(self, self.robot, on_joints)
         self.follow_state()
         self._job: Job | None = None
         self._catching_up = self._reported = 0.0

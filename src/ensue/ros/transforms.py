@@ -47,7 +47,8 @@ class Transforms:
             self.parents[each.child_frame_id] = each.header.frame_id
             self._static[each.child_frame_id] = _matrix(each)
 
-    def _ancestry(self, frame: str) -> list[str]:
+    def ancestry(self, frame: str) -> list[str]:
+        """A frame, its parent, and so on up."""
         line = [frame]
         while (parent := self.parents.get(line[-1])) and parent not in line:
             line.append(parent)
@@ -55,7 +56,7 @@ class Transforms:
 
     def _ways_up(self, a: str, b: str) -> tuple[list[str], list[str]] | None:
         """The frames from each of two up to, but without, the first that they share."""
-        first, second = self._ancestry(a), self._ancestry(b)
+        first, second = self.ancestry(a), self.ancestry(b)
         shared = next((frame for frame in first if frame in second), None)
         if shared is None:
             return None

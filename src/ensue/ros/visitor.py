@@ -17,13 +17,18 @@ _GLANCE = 0.05
 class Visitor:
     """Has a ROS context of its own. Nothing happens between calls to ``spin``."""
 
-    def __init__(self, name: str, namespace: str = "") -> None:
+    def __init__(self, name: str, namespace: str = "", domain: int | None = None) -> None:
         try:
             validate_namespace("/" + namespace.removeprefix("/"))
         except InvalidNamespaceException:
             raise InputError(f"--namespace: {namespace!r} is not a ROS name") from None
         self._context = rclpy.Context()
-        rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(
+            args=[],
+            context=self._context,
+            domain_id=domain,
+            signal_handler_options=SignalHandlerOptions.NO,
+        )
         self.node = rclpy.create_node(name, namespace=namespace, context=self._context)
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)

@@ -18,7 +18,8 @@ _GAIN = 20.0
 _SETTLED = 0.002
 _GOAL_TOLERANCE = 0.01
 _SETTLING_TIME = 0.3
-_BRAKING_TIME = 0.12
+_BRAKING = 11.0
+"""Radians per second squared."""
 _FINGER_SPEED = 0.08
 _FINGER_COUPLING = 60.0
 """Stands in for the gear between the fingers, so that a squeezed object stays in the middle."""
@@ -90,7 +91,8 @@ class ArmController:
             self.target = joints.copy()
             return np.zeros_like(joints)
         if goal.cancelled:
-            self._rate = max(0.0, self._rate - dt / _BRAKING_TIME)
+            fastest = np.abs(self._spline(min(self._phase, self._end), 1)).max()
+            self._rate = max(0.0, self._rate - dt * _BRAKING / max(fastest, 1e-3))
             if self._rate == 0:
                 goal.end(Fault.HALTED, "the arm's move was cancelled")
         elif overdue or (self._phase >= self._end and lag < _SETTLED):

@@ -194,10 +194,11 @@ class View:
     def grid(self) -> Array:
         """Every pixel as a point in the map frame (rows x columns x 3), NaN where invalid."""
         fx, fy, cx, cy = self.intrinsics
-        v, u = np.indices(self.depth.shape)
-        z = self.depth
-        return apply(self.pose, np.dstack([(u - cx) * z / fx, (v - cy) * z / fy, z]))
+        (height, width), (x, y, z, eye) = self.depth.shape, self.pose[:3].T[..., None, None]
+        rays = x * (np.arange(width) - cx) / fx + (y * (np.arange(height)[:, None] - cy) / fy + z)
+        return np.moveaxis(rays * self.depth + eye, 0, -1)
 
     def points(self) -> Array:
         """Every valid pixel as a point in the map frame (N x 3)."""
-        return self.grid()[np.isfinite(self.depth)]
+        planes = np.moveaxis(self.grid(), -1, 0).reshape(3, -1)
+        return planes.compress(np.isfinite(self.depth).ravel(), axis=1).T

@@ -19,6 +19,9 @@ from ensue.tools.runner import Senses, Steps, finish
 _GUARD_DELAY = 0.5
 """Seconds by which word of a stop may trail the cancel that the guard sent to the controller."""
 _LOOK_AGAIN = 1.0
+_BRAKING = 1.0
+_AT_REST = 0.15
+"""Radians per second."""
 _FOR_GOOD = 6.0
 """What blocks a path for this many seconds is taken to stay, and is planned round."""
 _LADEN = 0.55
@@ -106,6 +109,7 @@ class Mover:
         try:
             yield from finish(job, watch)
         except ToolError as error:
+            yield from self._come_to_rest()
             if error.outcome.code is Fault.RESISTED and not contact:
                 raise ToolError(Fault.CONTROLLER, f"in free space, {error}") from None
             if error.outcome.code is not Fault.HALTED:
@@ -118,17 +122,30 @@ class Mover:
             return False
         return True
 
+    def _come_to_rest(self) -> Steps[None]:
+        """A controller may report a move as ended while the arm is still braking."""
+        senses = self._senses
+        before, limit = senses.latest, senses.now + _BRAKING
+        while before and (body := senses.latest) and senses.now < limit:
+            if (elapsed := body.stamp - before.stamp) > 0.02:
+                if np.abs(body.joints - before.joints).max() < _AT_REST * elapsed:
+                    return
+                before = body
+            yield
+
     def _wait_until_clear(self, setting: Setting) -> Steps[None]:
         """If the scene itself has changed meanwhile, the path is no good any more."""
         senses, limit = self._senses, self._senses.now + _FOR_GOOD
         while True:
             yield from senses.glance()
-            if senses.now > limit and len(senses.belief.clutter) > len(setting.belief.clutter):
-                raise ToolError(Fault.SCENE_CHANGED, "something unrecognised stays in the way")
             if moved := rearranged(setting.belief, self._senses.belief, setting.handled):
                 raise ToolError(
                     Fault.SCENE_CHANGED, f"{moved} is not where the path was planned for"
                 )
+            if senses.now > limit and len(senses.belief.clutter) > len(setting.belief.clutter):
+                raise ToolError(Fault.SCENE_CHANGED, "something unrecognised stays in the way")
+            if senses.now > limit:
+                raise ToolError(Fault.BLOCKED, "the arm's path has not been seen to clear")
             again = self._senses.now + _LOOK_AGAIN
             while self._guard.blocked and self._senses.now < again:
                 self._check_grip()

@@ -72,12 +72,10 @@ def _ranges(probe: Probe) -> Iterator[Finding]:
 
 
 def _mounts(probe: Probe) -> Iterator[Finding]:
-    robot, parents = probe.robot, probe.transforms.parents
+    robot = probe.robot
     moved = urdf.links_beyond(robot.description(), robot.joints[0])
     for name, camera in robot.cameras.items():
-        line = [camera.frame]
-        while line[-1] in parents and parents[line[-1]] not in line:
-            line.append(parents[line[-1]])
+        line = probe.transforms.ancestry(camera.frame)
         if robot.root in line and (on_arm := any(each in moved for each in line)) != camera.on_arm:
             key = f"cameras.{name}.on_arm"
             message = f"by TF, the arm {'moves' if on_arm else 'does not move'} {camera.frame}"

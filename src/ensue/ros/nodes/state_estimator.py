@@ -17,7 +17,7 @@ class StateEstimatorNode(EnsueNode):
     def __init__(self) -> None:
         super().__init__("state_estimator")
         self._core = Estimator(self.robot, self.site)
-        self._posture = Posture(self, self._feel)
+        self._posture = Posture(self, self.robot, self._feel)
         self._memo = self.memo("state", Snapshot)
         self._earlier = self._memo.read()
         self._stored: tuple[object, float] = None, 0.0

@@ -35,7 +35,7 @@ class VerifierNode(EnsueNode):
         super().__init__("verifier")
         self.follow_state()
         self._guard = Guard(self.robot)
-        self._posture = Posture(self, lambda: self._depth.poll())
+        self._posture = Posture(self, self.robot, lambda: self._depth.poll())
         self._depth = GuardDepth(self, self._posture, self._guard.is_watching, self._watch)
         self._pulses = Pulses(self, [n for n in graph.nodes(self.robot) if n != self.get_name()])
         self._cancels = {
