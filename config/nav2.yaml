@@ -8,7 +8,7 @@
   ros__parameters:
     autostart: true
     bond_timeout: 0.0
-    node_names: [map_server, amcl, planner_server, controller_server, bt_navigator]
+    node_names: ${nodes}
 
 /**/map_server:
   ros__parameters: {yaml_filename: "${map_file}", frame_id: "${map}"}
@@ -30,6 +30,20 @@
     update_min_d: 0.1
     update_min_a: 0.15
     max_particles: 1000
+
+/**/slam_toolbox:
+  ros__parameters:
+    use_lifecycle_manager: true
+    map_frame: ${map}
+    odom_frame: ${odom}
+    base_frame: ${root}
+    scan_topic: ${scan}
+    map_name: ${map_topic}
+    map_update_interval: 2.0
+    max_laser_range: 8.0
+    minimum_travel_distance: 0.2
+    minimum_travel_heading: 0.2
+    transform_publish_period: 0.1
 
 /**/bt_navigator:
   ros__parameters:

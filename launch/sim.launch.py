@@ -1,6 +1,7 @@
 """Gazebo and Ensue's nodes: ``ros2 launch ensue_ros sim.launch.py scene:=K1``."""
 
 import atexit
+import math
 import shutil
 import tempfile
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from launch.actions import LogInfo, SetEnvironmentVariable, Shutdown
 from launch_ros.actions import Node
 
+from ensue.model.files import InputError, unknown
 from ensue.ros import graph, launching
 from ensue.sim import nav2
 from ensue.sim.scene import Scene, load_scene
@@ -19,6 +21,7 @@ ARGUMENTS: launching.Arguments = {
     "gui": ("false", "Whether to open Gazebo's window."),
     "speed": ("1.0", "The most simulated seconds to a real one."),
     "domain": (str(graph.SIMULATION_DOMAIN), "The simulation's ROS domain, never the shell's."),
+    "localiser": ("amcl", "What localises the base for Nav2: amcl or slam_toolbox."),
     "agent": ("true", "If false, only the robot starts, for robot.launch.py to be tried on."),
     "verdict": ("", "A file for the judge's verdict, which is written at the end."),
 }
@@ -43,27 +46,36 @@ def start(given: launching.Given) -> list[Action]:
     return [
         *(SetEnvironmentVariable(*each) for each in graph.isolation(domain).items()),
         LogInfo(msg=graph.how_to_join(domain)),
-        *(servers(scene, given["namespace"], folder) if with_nav2 else ()),
+        *(servers(scene, given["localiser"], given["namespace"], folder) if with_nav2 else ()),
         *launching.actions([simulator, *agent], given, scene.robot),
     ]
 
 
-def servers(scene: Scene, namespace: str, folder: Path) -> list[Action]:
-    parameters = nav2.configure(scene, namespace, launching.config(""), folder)
-    return [
-        Node(
+def servers(scene: Scene, localiser: str, namespace: str, folder: Path) -> list[Action]:
+    if localiser not in nav2.LOCALISERS:
+        raise InputError(f"localiser: {unknown('localiser', localiser, nav2.LOCALISERS)}")
+    parameters = nav2.configure(scene, localiser, namespace, launching.config(""), folder)
+    remappings = [*launching.tf_remappings(scene.robot), ("cmd_vel", scene.robot.topics.cmd_vel)]
+
+    def node(package: str, executable: str, *arguments: str) -> Node:
+        return Node(
             package=package,
-            executable=name,
+            executable=executable,
             namespace=namespace,
             parameters=[str(parameters)],
-            remappings=[
-                *launching.tf_remappings(scene.robot),
-                ("cmd_vel", scene.robot.topics.cmd_vel),
-            ],
-            on_exit=Shutdown(reason=f"{name} has ended"),
+            arguments=arguments,
+            remappings=remappings,
+            on_exit=Shutdown(reason=f"{executable} has ended"),
         )
-        for name, package in nav2.SERVERS.items()
-    ]
+
+    programs = [*nav2.LOCALISERS[localiser].values(), *nav2.SERVERS.values(), nav2.MANAGER]
+    found: list[Action] = [node(*each) for each in programs]
+    if localiser == "slam_toolbox":
+        x, y, heading = scene.site.start
+        place = f"--x {x} --y {y} --yaw {math.radians(heading)}".split()
+        frames = "--frame-id", scene.robot.map_frame, "--child-frame-id", nav2.SLAM_FRAME
+        found.append(node("tf2_ros", "static_transform_publisher", *place, *frames))
+    return found
 
 
 def generate_launch_description() -> LaunchDescription:

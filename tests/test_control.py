@@ -16,6 +16,7 @@ from ensue.executive.executive import Executive
 from ensue.executive.journal import Journal
 from ensue.state.calls import Fault
 from ensue.state.events import Kind
+from ensue.state.stored import Memo
 from ensue.state.task import ErrorCode, Task, TaskError
 
 REQUEST = "put the mugs in the box"
@@ -280,3 +281,26 @@ def test_the_disturbance_suite_sets_ensue_beside_the_baseline(tmp_path):
     assert figures["needless_recovery_rate"] == 0
     assert figures["baseline_recovery_rate"] < 1
     assert figures["failure_ratio"] is None, "too few failures for a ratio"
+
+
+def test_meat_that_a_person_uncovers_while_the_planner_is_dead_is_not_cooked_again(tmp_path):
+    with Simulation(Trial("RG0", journal=tmp_path / "journal")) as simulation:
+        run = simulation.begin(GRILL)
+        until(simulation, has(Kind.STAGE_STARTED, "cook"))
+        restart(simulation, tmp_path / "journal")
+        simulation.world.advance(6.0)
+        simulation.world.set_lid("grill", 1.7)
+        record = simulation.run(Task(task_id=run.id))
+    assert (record.result.success, record.truth.cook_cycles) == (True, {"meat1": 1})
+
+
+@pytest.mark.parametrize(
+    "content", ["", '{"format": 2, "content": 1}', '{"format": 1, "content": []}']
+)
+def test_a_node_s_file_that_cannot_be_used_is_set_aside_whole(tmp_path, content):
+    (tmp_path / "spread.json").write_text(content)
+    memo = Memo(tmp_path / "spread.json", float)
+    assert memo.read() is None
+    memo.write(0.05)
+    assert memo.read() == 0.05
+    assert [path.read_text() for path in tmp_path.glob("spread.*.json")] == [content]

@@ -138,23 +138,27 @@ def test_the_base_waits_short_of_what_stands_on_its_station(scene_file, height):
         assert simulation.run_tool("navigate", "table").ok
 
 
-def test_what_stays_in_the_arm_s_way_is_waited_for_and_then_gone_round(scene_file):
+def test_what_stays_in_the_arm_s_way_is_waited_for_and_gone_round_only_with_leave(scene_file):
     with Simulation(Trial(scene_file("m mug table"))) as simulation:
         assert simulation.run_tool("navigate", "table").ok
         run, world, log, spot = simulation.begin("open the box"), simulation.world, [], None
         while not run.result:
             log += simulation.step()
+            if log and log[-1].kind is Kind.PAUSED:
+                simulation.agent.executive.memory.resume()
             if spot is None and len(ahead := world.controllers.arm.ahead()):
                 world.show_hand(spot := world.tcp_at(ahead[len(ahead) // 2]))
             assert spot is None or math.dist(world.truth().tcp, spot) > 0.06
-    stop, change = (next(e for e in log if e.kind is k) for k in (Kind.SAFETY_STOP, Kind.DISTURBANCE))
-    assert change.stamp - stop.stamp > 5
+    stop, change = (next(e for e in log if e.kind is k) for k in (Kind.SAFETY_STOP, Kind.PAUSED))
+    assert change.stamp - stop.stamp > 30
     assert run.result.success
 
 
 def test_what_is_put_behind_the_robot_s_back_is_found_by_the_last_look_round(scene_file):
     added = {"during": "place", "do": "add", "name": "n", "kind": "spam", "at": "table"}
-    path = scene_file("s sugar table", request="put the groceries in the cupboard", disturbances=[added])
+    path = scene_file(
+        "s sugar table", request="put the groceries in the cupboard", disturbances=[added]
+    )
     record = run_trial(Trial(path))
     assert (record.result.success, record.truth.at) == (True, {"s": "cupboard", "n": "cupboard"})
 
@@ -226,3 +230,25 @@ def test_what_is_lost_is_looked_for_where_the_robot_has_already_been(scene_file)
     )
     assert record.truth.disturbances_fired
     assert (record.result.success, record.truth.at) == (True, {"s": "cupboard"})
+
+
+def test_a_path_that_cannot_be_seen_is_not_clear_until_a_person_says_so(scene_file):
+    with Simulation(
+        Trial(scene_file(disturbances=[{"during": "open", "do": "hand"}]))
+    ) as simulation:
+        run, world, log = simulation.begin("open the box"), simulation.world, []
+        render = world._render
+
+        def blinded(*args, **keys):
+            colours, depth = render(*args, **keys)
+            return colours, np.full_like(depth, np.nan)
+
+        while Kind.PAUSED not in (kinds := [event.kind for event in log]):
+            world._render = blinded if Kind.SAFETY_STOP in kinds else render
+            log += simulation.step()
+        assert Kind.RESUMED not in kinds
+        world._render = render
+        simulation.agent.executive.memory.resume()
+        while not run.result:
+            simulation.step()
+    assert run.result.success

@@ -23,7 +23,7 @@ def test_the_arm_halts_when_the_link_to_the_planner_is_cut_and_then_finishes(tmp
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout.splitlines()[-1])
-    assert "failure: planner is silent" in report["events"]
+    assert any("planner is silent" in event for event in report["events"]), report
     assert 0 < report["share_of_the_cut_moving"] < 0.6
     assert report["success"]
 

@@ -72,3 +72,11 @@ def test_the_robot_s_launch_refuses_a_wrong_name_and_respawns_a_dead_node(tmp_pa
             launch.wait(60)
         assert "'/joint_state'" in log.read_text() or "joint_state " in log.read_text()
         assert "/joint_states" in log.read_text()
+
+
+@FULL
+def test_a_base_that_slam_toolbox_localises_gets_to_its_work(tmp_path, scene_file):
+    scene, verdict = scene_file("s sugar table"), tmp_path / "truth.json"
+    with launching.simulation(tmp_path, scene=scene, localiser="slam_toolbox", verdict=verdict):
+        assert "SUCCEEDED" in send_goal("put the sugar in the cupboard")
+    assert truth(tmp_path)["at"] == {"s": "cupboard"}

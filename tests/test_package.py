@@ -46,7 +46,9 @@ def imported():
 
 def started():
     named = re.findall(r'\bpackage="(\w+)"', text("launch/*.py", "src/ensue/ros/launching.py"))
-    return {*named, *nav2.SERVERS.values(), graph.isolation(0)["RMW_IMPLEMENTATION"]}
+    groups = nav2.SERVERS, *nav2.LOCALISERS.values(), {"": nav2.MANAGER}
+    servers = (package for group in groups for package, _ in group.values())
+    return {*named, *servers, graph.isolation(0)["RMW_IMPLEMENTATION"]}
 
 
 def loaded():

@@ -94,6 +94,7 @@ def test_a_controller_s_answer_or_silence_is_a_typed_failure(domain, robot, beha
     ):
         controllers = Controllers(client.node, robot)
         assert client.wait(controllers._arm.server_is_ready, 10)
+        client.spin(0.5)  # For the server to discover this client in turn.
         job = controllers.follow(time_path([np.zeros(7), np.ones(7)], np.full(7, 0.5), 1.0), 0.05)
         assert client.wait(job.poll, actions.ANSWER_TIME + 1)
         assert job.poll().code is fault

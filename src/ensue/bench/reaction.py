@@ -22,11 +22,11 @@ TRIALS = 10
 _SETTLED = 0.0005
 """An arm whose TCP goes less far than this in a tick stands still."""
 _ANSWERS = {
-    "stop": ("hand", "guard", "cancel"),
-    "recover": ("nudge", "head", "trajectory"),
-    "replan": ("move", "head", "trajectory"),
+    "stop": ("hand", "guard", "hand", "cancel"),
+    "recover": ("nudge", "head", "change", "trajectory"),
+    "replan": ("move", "head", "plan", "trajectory"),
 }
-"""For each reaction: the disturbance, the camera that shows it, and the command that answers."""
+"""The disturbance, the camera that shows it, what must come first, and the command that answers."""
 
 
 def _scene(rounds: int, folder: Path) -> str:
@@ -90,17 +90,13 @@ def _first(marks: Sequence[Mark], what: str, after: float) -> Mark | None:
 
 def samples(marks: Sequence[Mark], kills: Sequence[float]) -> dict[str, list[float]]:
     found: dict[str, list[float]] = {}
-    for name, (change, camera, command) in _ANSWERS.items():
+    for name, (change, camera, cue, command) in _ANSWERS.items():
         for onset in (mark for mark in marks if mark.what == change):
             frame = next(m for m in marks if m.what == camera and m.value > onset.value)
-            # The old move is always cancelled first, so what comes before that answers nothing.
-            cancel = _first(marks, "cancel", frame.clock)
-            answer = cancel and _first(marks, command, cancel.clock)
-            for key, mark in ((name, answer), (f"{name}_cancel", cancel)):
-                found.setdefault(f"{key}_ms", []).append(
-                    1000 * (mark.clock - frame.clock) if mark else np.inf
-                )
-    del found["stop_cancel_ms"]
+            noticed = _first(marks, cue, onset.clock)
+            answer = noticed and _first(marks, command, max(noticed.clock, frame.clock))
+            latency = 1000 * (answer.clock - frame.clock) if answer else np.inf
+            found.setdefault(f"{name}_ms", []).append(latency)
     hands = [mark.clock for mark in marks if mark.what == "hand"]
     for name, onsets in (("hand", hands), ("kill", kills)):
         for onset_clock in onsets:

@@ -163,10 +163,12 @@ class Context:
             self._committed = len(self.events)
 
     def hand_out(self) -> tuple[Event, ...]:
+        """The events so far, as far as they are in the journal."""
         with contextlib.suppress(TaskError):  # The task's own commit reports it.
             self.commit()
-        events, self.events, self._committed = tuple(self.events), [], 0
-        return events
+        count, self._committed = self._committed if self.task_id else len(self.events), 0
+        events, self.events = self.events[:count], self.events[count:]
+        return tuple(events)
 
     def nodes_up(self) -> Steps[None]:
         yield from self.until(lambda: not self.robot.trouble(), self.robot.trouble)

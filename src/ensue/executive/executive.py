@@ -125,15 +125,14 @@ class TaskRun:
         while not context.has_stopped() and context.now < limit:
             yield
         result = ending if isinstance(ending, Result) else self._result(ending)
-        if context.task_id:
+        if context.task_id and result.error_code is not ErrorCode.JOURNAL_FAILED:
             try:
                 if self._agenda:
                     context.memory.forget_vanished(context.belief, lost_too=True)
                 context.commit()
                 self._journal.end(result)
             except TaskError as error:
-                if result.error_code is not error.code:
-                    result = replace(result, message=f"{result.message}; {error}")
+                result = replace(result, message=f"{result.message}; {error}")
         self.result = result
 
     def _work(self) -> Steps[Result]:

@@ -15,7 +15,7 @@ _TOLERANCE = 0.02
 """Depth this close to the robot or to an expected box belongs to it."""
 _MIN_POINTS = 3
 _LAG = 0.5
-"""The arm may be this many seconds behind its intent."""
+"""So many seconds of the path behind the arm are still watched."""
 _SEEN_FREE = 0.6
 """The share of an obstacle's points that must be seen through before the way counts as clear."""
 
@@ -26,9 +26,11 @@ class Guard:
     def __init__(self, robot: Robot) -> None:
         self._near = robot.guard.distance
         self._kinematics = CollisionScene(robot)
+        self.moving = False
+        """Set while a move is known to be under way. A speed slider can make it outlast its plan."""
         self._intent: Intent | None = None
-        self._obstacle = np.empty((0, 3))
-        self._halted_at = 0.0
+        self._note(np.empty((0, 3)))
+        self._progress = self._sighted = 0.0
 
     @property
     def blocked(self) -> bool:
@@ -37,14 +39,15 @@ class Guard:
     def is_watching(self, now: float) -> bool:
         """Whether there is any use for a depth image."""
         intent = self._intent
-        return intent is not None and (self.blocked or now < intent.start + intent.times[-1] + _LAG)
+        due = intent is not None and now < intent.start + intent.times[-1] + _LAG
+        return intent is not None and (due or self.blocked or self.moving)
 
     def expect(self, intent: Intent) -> Event | None:
         """A new move. An obstacle that it was planned round, or stays away from, is forgotten."""
-        self._intent, self._halted_at, was = intent, intent.start, self.blocked
+        self._intent, self._progress, was = intent, 0.0, self.blocked
         self._expected = Solids(intent.expected, _TOLERANCE)
         self._clutter = voxels.keys(voxels.around(intent.clutter, voxels.SIDE))
-        self._obstacle = self._unexpected(self._obstacle, intent.start)
+        self._note(self._unexpected(self._obstacle))
         return self._change(was, intent.start)
 
     def watch(self, view: View, body: Body) -> Event | None:
@@ -52,25 +55,50 @@ class Guard:
         intent, was = self._intent, self.blocked
         if intent is None or not self.is_watching(body.stamp):
             return None
-        self._halted_at = self._halted_at if was else body.stamp
-        points = self._unexpected(view.points(), self._halted_at)
+        times = np.array(intent.times)
+        due = times <= max(body.stamp - intent.start, 0.0)
+        nearest = np.linalg.norm(intent.points[due] - body.tcp[:3, 3], axis=1).argmin()
+        self._progress = float(times[nearest])
+        points = self._unexpected(view.points())
         if len(points) >= _MIN_POINTS:
             from_tcp = np.linalg.norm(points - body.tcp[:3, 3], axis=1)
             points = points[from_tcp > intent.load_radius + _TOLERANCE]
             points = points[~self._kinematics.on_robot(body, points, _TOLERANCE)]
         if len(points) >= _MIN_POINTS:
-            self._obstacle = points
-        elif was and (view.beyond(self._obstacle) > _TOLERANCE / 2).mean() >= _SEEN_FREE:
-            self._obstacle = np.empty((0, 3))  # Invalid or hidden depth is not clear.
+            self._note(points)
+            self._sighted = body.stamp
+        elif was:
+            # Where the robot itself has come to rest, nothing else is.
+            self._gone |= self._kinematics.on_robot(body, self._obstacle, 0.0)
+            self._look_through(view)
         return self._change(was, body.stamp)
 
-    def _unexpected(self, points: Array, now: float) -> Array:
+    def glance(self, view: View, now: float) -> Event | None:
+        """Take another camera's frame, which may show what the arm hides from the guard's."""
+        was = self.blocked
+        if was and now > self._sighted:
+            self._look_through(view)
+        return self._change(was, now)
+
+    def forget(self, now: float) -> Event | None:
+        """A person has said that the way is clear. What can still be seen halts the arm again."""
+        was = self.blocked
+        self._note(np.empty((0, 3)))
+        return self._change(was, now)
+
+    def _note(self, obstacle: Array) -> None:
+        self._obstacle, self._gone = obstacle, np.zeros(len(obstacle), bool)
+
+    def _look_through(self, view: View) -> None:
+        self._gone |= view.beyond(self._obstacle) > _TOLERANCE / 2
+        if self._gone.mean() >= _SEEN_FREE:  # Invalid or hidden depth is not clear.
+            self._note(np.empty((0, 3)))
+
+    def _unexpected(self, points: Array) -> Array:
         """The points that are near what is left of the path, and in nothing that is expected."""
         intent = self._intent
         assert intent
-        ahead = intent.points[
-            np.array(intent.times) >= min(now - intent.start - _LAG, intent.times[-1])
-        ]
+        ahead = intent.points[np.array(intent.times) >= self._progress - _LAG]
         near = self._near + intent.load_radius / 2
         around = (points > ahead.min(axis=0) - near) & (points < ahead.max(axis=0) + near)
         points = points[around.all(axis=1)]

@@ -43,7 +43,7 @@ class Memory:
 
     history: tuple[Variable, ...] = ()
     """The variables that no sensor shows. Each is dated by when its object was first seen."""
-    lids: dict[str, bool] = field(default_factory=dict)
+    lids: dict[str, tuple[bool, float]] = field(default_factory=dict)
     paused: str = ""
 
 

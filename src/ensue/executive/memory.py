@@ -16,7 +16,7 @@ class LongTerm:
         self._saved = memory = journal.recall()
         self._history = {each.key: each for each in memory.history}
         self.lids = dict(memory.lids)
-        """Whether each container was open when that was last known."""
+        """Whether each container was open when that was last known, and since when."""
         self.paused = memory.paused
         """Why the robot must hold still, until someone resumes it; empty if it need not."""
 

@@ -10,8 +10,8 @@ from ensue.executive.remedies import REGRASP, Remedies
 from ensue.executive.stages import Stages
 from ensue.executive.tree import BundleTree
 from ensue.planning.graph import Flaw, TaskGraph, analyse
-from ensue.planning.operators import State, holds
-from ensue.state.calls import Fault, ToolCall
+from ensue.planning.operators import State, binding, holds
+from ensue.state.calls import SEIZED, Fault, ToolCall
 from ensue.state.events import Kind, Level
 from ensue.state.task import ErrorCode, TaskError
 from ensue.tools.runner import Steps
@@ -19,9 +19,9 @@ from ensue.tools.runner import Steps
 _FINAL_CHECK = ToolCall("verify_goal")
 _SETTLING = 0.4
 """Seconds before the last look, in which what was just let go can still topple."""
-_TAKEN_OVER = (Fault.HALTED, Fault.CONTROLLER, Fault.REJECTED)
-"""Someone or something else has stopped the robot. These are never retried: they latch a pause."""
-_BLAMELESS = (*_TAKEN_OVER, Fault.PAUSED, Fault.UNAVAILABLE, Fault.SCENE_CHANGED)
+_FOR_A_PERSON = (*SEIZED, Fault.HALTED, Fault.NOT_CLEAR)
+"""Only a person can tell whether it is safe to go on after these, so they latch a pause."""
+_BLAMELESS = (*_FOR_A_PERSON, Fault.PAUSED, Fault.UNAVAILABLE, Fault.SCENE_CHANGED)
 _SETBACKS = 20
 """How often in a row a stage may be cut short by a change of scene, at no cost to it."""
 _TRIES = 4
@@ -98,7 +98,7 @@ class Mission:
         if not error.reported and error.code is not Fault.PAUSED:
             context.report(error, context.stage.call if context.stage else call)
             context.running.clear()
-        if error.code in _TAKEN_OVER:
+        if error.code in _FOR_A_PERSON:
             context.memory.pause(str(error))
         if error.code is Fault.REJECTED:
             raise TaskError(ErrorCode.STOPPED, f"{error}; paused until resumed")
@@ -111,6 +111,9 @@ class Mission:
         """Wait until the robot stands, may move, is whole, and has seen the scene as it is now."""
         context = self._context
         yield from context.until(context.has_stopped, lambda: "a cancelled tool does not stop")
+        if context.job and (ending := context.job.poll()) and ending.code in SEIZED:
+            context.memory.pause(ending.message)
+        context.job = None
         if error and error.code is Fault.UNAVAILABLE:
             self._outage = self._outage or context.now
             if context.now > self._outage + context.settings.patience and self._setbacks > _TRIES:
@@ -154,19 +157,35 @@ class Mission:
 
     def _note_lids(self) -> None:
         """A lid that anyone opens or shuts, or that falls, has the effects of that skill."""
-        context, situation = self._context, self._context.situation
+        context = self._context
         for name in context.site.containers:
             key = ("open", (name,))
-            is_open = situation.state.get(key)
+            is_open = context.situation.state.get(key)
             if is_open is None or (context.planned and key in context.planned.changes):
                 continue
-            was_open, context.memory.lids[name] = (
-                context.memory.lids.get(name, is_open),
-                bool(is_open),
+            was_open, since = context.memory.lids.get(name, (is_open, context.now))
+            turned = was_open != is_open
+            context.memory.lids[name] = bool(is_open), context.now if turned else since
+            if turned:
+                # Meat cooks under a shut lid whether or not the robot is there to wait for it.
+                skills = context.site.domain.skills.items()
+                waits = (
+                    n
+                    for n, s in skills
+                    if s.tool == "wait" and s.duration.least <= context.now - since
+                )
+                for skill in waits if is_open else ():
+                    self._assume(ToolCall(skill, (name,)), if_possible=True)
+                self._assume(ToolCall("open" if is_open else "close", (name,)))
+
+    def _assume(self, call: ToolCall, if_possible: bool = False) -> None:
+        situation = self._context.situation
+        if operator := situation.operator(call, situation.state):
+            needs = (
+                each for each in binding(operator.needs, situation.state) if each.name != "open"
             )
-            call = ToolCall("open" if is_open else "close", (name,))
-            if was_open != is_open and (operator := situation.operator(call, situation.state)):
-                context.remember(operator.changes(situation.state))
+            if not if_possible or all(holds(each, situation.state) for each in needs):
+                self._context.remember(operator.changes(situation.state))
 
     def _find_place_in_plan(self) -> Steps[None]:
         """At a stable point: go on, go back to the furthest stage that fits, or plan anew."""

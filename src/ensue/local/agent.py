@@ -99,7 +99,7 @@ class Agent:
         self._manipulation = Manipulation(planner, site, drives, self._guard, fallback)
         self._navigation = Navigation(robot, site, drives) if robot.base else None
         self._runners = [each for each in (self._navigation, self._manipulation) if each]
-        self._now = 0.0
+        self._now, self._paused = 0.0, False
         self._scanned = self._glimpsed = -np.inf
 
     def begin(self, task: Task) -> TaskRun:
@@ -115,8 +115,12 @@ class Agent:
         changed = self._estimator.feel(body, self._manipulation.arm.mover.squeezing)
         run = self.run if self.run and not self.run.result else None
         looking = any(each.senses.looking for each in self._runners) or bool(run and run.looking)
+        if self._paused and not self.executive.memory.paused:
+            self._guard.note(self._guard.core.forget(now))
+        self._paused = bool(self.executive.memory.paused)
         self._watch(body)
-        events, self._guard.events = self._guard.events + (self._look(body) if looking else []), []
+        events = self._look(body) if looking else []
+        events, self._guard.events = self._guard.events + events, []
         events += [event for tools in self._runners for event in tools.hand_out()]
         if run:
             for event in events:
@@ -170,6 +174,7 @@ class Agent:
         for camera in self._robot.cameras:
             images = self._sensors.capture(camera)
             frame = Frame(self._now, camera, self._view(body, camera, images), images.labels)
+            self._guard.note(self._guard.core.glance(frame.view, self._now))
             events += self._estimator.see(self._perceiver.observe(frame))
         return events
 

@@ -45,11 +45,6 @@ class Load:
         return max(float(norm(box.pose[:3, 3]) + norm(box.size) / 2) for box in self.boxes)
 
 
-def load_radius(belief: Belief) -> float:
-    """How far what is held can reach from the TCP, wherever on it the fingers are."""
-    return float(np.linalg.norm(belief.held.shape.box.size)) if belief.held else 0.0
-
-
 def obstacles(
     site: Site, belief: Belief, margin: float, without: Collection[str] = ()
 ) -> list[Box]:

@@ -19,7 +19,7 @@ from ensue.state import geometry
 from ensue.state.belief import EMPTY_GAP, MOVED, Belief, Body, Lid, Observation, Track
 from ensue.state.events import Event, Kind
 from ensue.state.geometry import Pose
-from ensue.state.variables import GRIPPER, NOTHING, Variable
+from ensue.state.variables import ELSEWHERE, GRIPPER, NOTHING, Variable
 
 PERIOD = 0.2
 """Seconds between beliefs, when nothing is seen and nothing is grasped or let go."""
@@ -63,10 +63,13 @@ class Estimator:
         return Snapshot(self._fingerprint, belief, self._bodies[-1].tcp, self._gripping)
 
     def recall(self, snapshot: Snapshot, now: float) -> bool:
-        """False, and nothing is recalled, if the site has been edited or the clock set back."""
+        """False, and nothing is recalled, if the clock has been set back."""
         belief = snapshot.belief
-        if snapshot.site != self._fingerprint or belief.stamp > now:
+        if belief.stamp > now:
             return False
+        if snapshot.site != self._fingerprint:  # The file has been edited: only objects still hold.
+            places = {*self._site.regions, *belief.tracks, GRIPPER, ELSEWHERE}
+            belief = Belief(objects=tuple(each for each in belief.objects if each.region in places))
         self._survey.recall(belief)
         self._tracker.site = self._site
         self._tracker.recall(belief.objects, snapshot.tcp)
@@ -104,7 +107,11 @@ class Estimator:
         before = dict(self._tracker.tracks)
         self._tracker.update(observation, body.tcp[:3, 3])
         self._survey.read_lids(observation)
-        if self._gripping and not self._tracker.held and (handle := self._site.handle_at(body.tcp[:3, 3])):
+        if (
+            self._gripping
+            and not self._tracker.held
+            and (handle := self._site.handle_at(body.tcp[:3, 3]))
+        ):
             self._survey.lids[handle[0]] = Lid(*handle, now)  # The hand hides it, but feels it.
         if still:
             self._survey.sweep(observation, body, self.belief())

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ensue.model.regions import SHUT
 from ensue.model.robot import Robot
@@ -16,13 +15,12 @@ from ensue.perception.registration import Cloud, Registration
 from ensue.perception.tracker import SIGHT
 from ensue.state import geometry
 from ensue.state.belief import Belief, Body, Lid, Observation, Shift
-from ensue.state.geometry import Array, Box, Pose, Solids, View
+from ensue.state.geometry import Box, Pose, Solids, View
 
 _TOLERANCE = 0.022
 """Depth this close to the robot or to a known box belongs to it."""
 _QUICK_WIDTH = 80
-_CLUTTER_WIDTH = 160
-_BEYOND_REACH = 0.3
+_BEYOND_REACH = 0.2
 _REFIT = 5.0
 """Seconds before fixtures are fitted again from a camera that has not moved."""
 
@@ -33,7 +31,7 @@ class Survey:
         """With the fixtures where they were found."""
         self.shifts: tuple[Shift, ...] = ()
         self.lids: dict[str, Lid] = {}
-        self.clutter = Clutter()
+        self.clutter = Clutter(kinematics, kinematics.reach + _BEYOND_REACH, _TOLERANCE)
         self._kinematics = kinematics
         self._registration = Registration(site)
         self._gauges = self._make_gauges()
@@ -53,7 +51,8 @@ class Survey:
     def _adopt(self) -> None:
         self.shifts = self._registration.shifts
         self.site = self._filed.shifted(self.shifts)
-        self._gauges, self.clutter = self._make_gauges(), Clutter()
+        self._gauges = self._make_gauges()
+        self.clutter.clear()
 
     def register(self, seen: Observation, body: Body) -> dict[str, Pose]:
         """Fit the fixtures to a frame. Gives the move of each region that this shifts."""
@@ -103,18 +102,4 @@ class Survey:
         """Note the depth within the arm's reach that is none of all that is believed."""
         known = surroundings.obstacles(self.site, belief, 0.0) + self._panels()
         known += [each.shape.box for each in seen.detections]
-        self._kinematics.base = body.base
-        shoulder, reach = self._kinematics.shoulder, self._kinematics.reach + _BEYOND_REACH
-        if self._kinematics.robot.base:
-            known.append(Box(body.base, (2 * reach, 2 * reach, 0.0)))
-        solids = Solids([box for box in known if box.is_within(shoulder, reach)], _TOLERANCE)
-        load = surroundings.load_radius(belief)
-
-        def is_news(points: Array) -> NDArray[np.bool_]:
-            news = np.linalg.norm(points - shoulder, axis=1) < reach
-            news[news] = ~solids.contain(points[news])
-            news[news] = np.linalg.norm(points[news] - body.tcp[:3, 3], axis=1) > load + _TOLERANCE
-            news[news] = ~self._kinematics.on_robot(body, points[news], _TOLERANCE)
-            return news
-
-        self.clutter.update(seen.view, seen.view.coarse(_CLUTTER_WIDTH).points(), is_news)
+        self.clutter.update(seen.view, body, belief, known)

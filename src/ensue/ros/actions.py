@@ -1,13 +1,16 @@
 """ROS actions as the core's jobs, on both the calling and the serving side."""
 
 import time
+import uuid
 from collections.abc import Callable
 from typing import Any
 
 from rclpy.action import ActionClient, ActionServer, CancelResponse, GoalResponse
+from rclpy.action.client import ClientGoalHandle
 from rclpy.action.server import ServerGoalHandle
 from rclpy.node import Node
 from rclpy.task import Future
+from unique_identifier_msgs.msg import UUID
 
 from ensue.state.calls import Fault, Outcome
 
@@ -38,10 +41,11 @@ class ActionJob:
         self._outcome: Outcome | None = None
         self._cancelled = False
         self._due: float | None = time.monotonic() + ANSWER_TIME
+        self._id = UUID(uuid=list(uuid.uuid4().bytes))
         self.result: Any = None
         if client.server_is_ready():
             feedback = on_feedback and (lambda message: on_feedback(message.feedback))
-            client.send_goal_async(goal, feedback).add_done_callback(self._answered)
+            client.send_goal_async(goal, feedback, self._id).add_done_callback(self._answered)
         else:
             self._outcome = Outcome(Fault.UNAVAILABLE, f"{name} is not up")
 
@@ -70,7 +74,9 @@ class ActionJob:
                 else self._lost()
             )
             if outcome:
-                self.cancel()
+                # The server may be at work on a goal whose acceptance never got here.
+                self._cancelled = True
+                ClientGoalHandle(self._client, self._id, None).cancel_goal_async()
                 self._outcome = outcome
         return self._outcome
 

@@ -24,6 +24,8 @@ _GOAL_TOLERANCE = 0.01
 _GOAL_TIME = 0.5
 _OVERDUE = 5.0
 """Seconds on the ROS clock past a move's end, after which its controller counts as mute."""
+_SLIDER = 10.0
+"""A speed slider on the robot itself may stretch a move this many times."""
 _GRIP_TIME = 10.0
 
 
@@ -42,10 +44,6 @@ class Controllers:
     @property
     def moving(self) -> bool:
         return self._move is not None and self._move.poll() is None
-
-    def stop(self) -> None:
-        if self._move:
-            self._move.cancel()
 
     def follow(self, trajectory: Trajectory, tolerance: float) -> Job:
         names, server = list(self._robot.joints), self._robot.arm.action
@@ -75,7 +73,9 @@ class Controllers:
             cause = f"{server} failed with code {result.error_code}: {result.error_string}"
             return Outcome(Fault.RESISTED if result.error_code in lags else Fault.CONTROLLER, cause)
 
-        self._move = self._send(self._arm, server, goal, read, trajectory.times[-1] + _OVERDUE)
+        self._move = self._send(
+            self._arm, server, goal, read, _SLIDER * trajectory.times[-1] + _OVERDUE
+        )
         return self._move
 
     def grip(self, position: float, force: float) -> Job:
@@ -88,6 +88,8 @@ class Controllers:
             goal.command.position, goal.command.effort = [float(position)], [force]
 
         def read(result: Any, status: int) -> Outcome:
+            if status == GoalStatus.STATUS_CANCELED:
+                return Outcome(Fault.HALTED, f"{gripper.action} was cancelled")
             # A controller that does not allow stalling aborts on an object, and still holds it.
             done = status == GoalStatus.STATUS_SUCCEEDED or result.stalled
             return Outcome() if done else Outcome(Fault.CONTROLLER, f"{gripper.action} failed")

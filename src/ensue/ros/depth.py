@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
 
-from ensue.ros.convert import seconds, to_view
+from ensue.ros.convert import depth_of, seconds, to_view
 from ensue.ros.node import NEWEST, EnsueNode
 from ensue.ros.posture import Posture
 from ensue.state.belief import Body
 from ensue.state.geometry import View
+
+_LEAST_VALID = 0.1
+"""A frame with a smaller share of valid pixels, as through a covered lens, is no frame."""
 
 
 class GuardDepth:
@@ -33,8 +37,9 @@ class GuardDepth:
         self._info = info
 
     def _keep(self, image: Image) -> None:
-        self._waiting = [image, *self._waiting[:3]]
-        self.poll()
+        if np.isfinite(depth_of(image, image.width // 16 or 1)).mean() >= _LEAST_VALID:
+            self._waiting = [image, *self._waiting[:3]]
+            self.poll()
 
     def poll(self) -> None:
         """Use the newest frame whose posture is known. Call this when joint states come."""

@@ -15,8 +15,12 @@ from ensue.model.robot import Interlock
 
 _ACTIVE_FOR = 1.0
 """Seconds for which a message that is a takeover in itself counts as still going on."""
-_LIVE = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
-_STANDING = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_QUALITIES = (
+    QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT),
+    QoSProfile(depth=10),
+    QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL),
+)
+"""To match any publisher, to lose nothing where that can be had, and to hear a standing state."""
 
 
 def message_type(name: str, interlock: Interlock) -> Any:
@@ -42,10 +46,9 @@ class Interlocks:
         self._until: dict[str, float] = {}
         for name, each in interlocks.items():
             kind, hear = message_type(name, each), functools.partial(self._hear, name, each)
-            node.create_subscription(kind, each.topic, hear, _LIVE)
-            if each.path:  # A driver may have published its state once, long ago.
-                quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-                node.create_subscription(kind, each.topic, hear, _STANDING, event_callbacks=quiet)
+            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+            for quality in _QUALITIES if each.path else _QUALITIES[:2]:
+                node.create_subscription(kind, each.topic, hear, quality, event_callbacks=quiet)
 
     def _hear(self, name: str, interlock: Interlock, message: Any) -> None:
         if not interlock.path:

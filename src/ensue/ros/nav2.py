@@ -4,17 +4,21 @@
 the origin. Whatever localises the robot is only ever read from TF.
 """
 
+import contextlib
 import queue
 import threading
 import time
 from typing import Any
 
+import rclpy
+from action_msgs.srv import CancelGoal
 from geometry_msgs.msg import PoseStamped
 from nav2_msgs.msg import SpeedLimit
 from nav2_simple_commander.robot_navigator import BasicNavigator, TaskResult
 
 from ensue.ros.actions import ANSWER_TIME
 from ensue.ros.convert import fill_pose
+from ensue.ros.graph import NAV2
 from ensue.ros.node import EnsueNode
 from ensue.state.calls import Fault, Job, Outcome
 from ensue.state.geometry import Pose
@@ -69,6 +73,9 @@ class Nav2:
         self._navigator = BasicNavigator("ensue_navigator", node.get_namespace())
         self._drives: queue.SimpleQueue[tuple[_Drive, float]] = queue.SimpleQueue()
         self._latest: _Drive | None = None
+        self._working: _Drive | None = None
+        self._abandoned = False
+        self._cancel_all = self._navigator.create_client(CancelGoal, f"{NAV2}/_action/cancel_goal")
         # Timers run inside the navigator's blocking calls, which is the only way out of them.
         node.every(0.5, self._leave_if_gone, self._navigator)
         threading.Thread(target=self._work, daemon=True).start()
@@ -89,19 +96,33 @@ class Nav2:
         return drive
 
     def _leave_if_gone(self) -> None:
-        if not self._navigator.nav_to_pose_client.server_is_ready():
+        overdue = self._working and time.monotonic() > self._working.heard + 2 * ANSWER_TIME
+        if self._working and (overdue or not self._navigator.nav_to_pose_client.server_is_ready()):
             raise _GoneError
+
+    def _next(self) -> tuple[_Drive, float]:
+        """Meanwhile, feedback can only be of a goal that was given up on, and so is cancelled."""
+        heard = self._navigator.getFeedback()
+        while True:
+            with contextlib.suppress(queue.Empty):
+                return self._drives.get(timeout=0.1 if self._abandoned else None)
+            rclpy.spin_once(self._navigator, timeout_sec=0.0)
+            if (feedback := self._navigator.getFeedback()) is not heard:
+                heard = feedback
+                self._cancel_all.call_async(CancelGoal.Request())
 
     def _work(self) -> None:
         while True:
-            drive, speed = self._drives.get()
-            self.remaining = 0.0
+            drive, speed = self._next()
+            self.remaining, self._working = 0.0, drive
             if speed < 1:
                 self._limit.publish(SpeedLimit(percentage=True, speed_limit=100.0 * speed))
             try:
                 outcome = self._follow(drive)
             except _GoneError:
-                outcome = _MUTE
+                outcome, self._abandoned = _MUTE, True
+                self._cancel_all.call_async(CancelGoal.Request())
+            self._working = None
             if speed < 1:
                 self._limit.publish(SpeedLimit(percentage=True, speed_limit=0.0))  # No limit.
             drive.outcome = drive.outcome or outcome

@@ -75,7 +75,7 @@ class ToolNode(EnsueNode):
             self._tools.halt(*hindrance)
         began, body = time.monotonic(), self.posture.body()
         behind = body is not None and abs(self.now - body.stamp) > STALE / 4
-        if behind and began < self._catching_up:
+        if behind and began < self._catching_up and not self._tools.stopping:
             return
         self._tools.step(self.now, self.belief, body)
         if (ended := time.monotonic()) > began + _TICK:

@@ -9,18 +9,22 @@ from ensue.motion.routes import Router
 from ensue.sim.scene import Scene
 
 SERVERS = {
-    "map_server": "nav2_map_server",
-    "amcl": "nav2_amcl",
-    "planner_server": "nav2_planner",
-    "controller_server": "nav2_controller",
-    "bt_navigator": "nav2_bt_navigator",
-    "lifecycle_manager": "nav2_lifecycle_manager",
+    "planner_server": ("nav2_planner", "planner_server"),
+    "controller_server": ("nav2_controller", "controller_server"),
+    "bt_navigator": ("nav2_bt_navigator", "bt_navigator"),
 }
-"""Each executable's package."""
+"""Each node's package and executable."""
+LOCALISERS = {
+    "amcl": {"map_server": ("nav2_map_server", "map_server"), "amcl": ("nav2_amcl", "amcl")},
+    "slam_toolbox": {"slam_toolbox": ("slam_toolbox", "async_slam_toolbox_node")},
+}
+MANAGER = ("nav2_lifecycle_manager", "lifecycle_manager")
+SLAM_FRAME = "slam_map"
+"""A map that is being made begins where the base starts, and so is not the site's frame."""
 _CELL = 0.025
 
 
-def configure(scene: Scene, namespace: str, config: Path, folder: Path) -> Path:
+def configure(scene: Scene, localiser: str, namespace: str, config: Path, folder: Path) -> Path:
     """Write the map and the parameters to a folder. The map is as one made with the lidar."""
     robot, base = scene.robot, scene.robot.base
     assert base and base.lidar
@@ -34,7 +38,8 @@ def configure(scene: Scene, namespace: str, config: Path, folder: Path) -> Path:
         radius=round(Router(robot).sweep, 3),
         map_file=folder / "map.yaml",
         tree=config / "navigate.xml",
-        map=robot.map_frame,
+        map=robot.map_frame if localiser == "amcl" else SLAM_FRAME,
+        nodes=[*LOCALISERS[localiser], *SERVERS],
         odom=robot.frames.odom,
         root=robot.root,
         scan=scan if scan.startswith("/") else Path("/", namespace, scan),

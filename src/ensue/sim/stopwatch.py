@@ -8,7 +8,7 @@ class Mark(NamedTuple):
     clock: float
     """The monotonic clock, which all processes on a host share."""
     what: str
-    """A disturbance, a camera that has published depth, a command received, or ``tcp``."""
+    """A disturbance, a camera that has published depth, a command or event received, or ``tcp``."""
     value: float
     """The simulated time of a disturbance or a frame, or the metres that the TCP has gone."""
 

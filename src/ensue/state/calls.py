@@ -50,6 +50,7 @@ class Fault(StrEnum):
     PAUSED = "paused"
     HALTED = "halted"
     SCENE_CHANGED = "scene_changed"
+    NOT_CLEAR = "not_clear"
     BLOCKED = "blocked"
     TIMEOUT = "timeout"
     CANCELLED = "cancelled"
@@ -57,6 +58,10 @@ class Fault(StrEnum):
     INVARIANT_BROKEN = "invariant_broken"
     EFFECT_UNSEEN = "effect_unseen"
     INTERNAL = "internal"
+
+
+SEIZED = (Fault.CONTROLLER, Fault.REJECTED)
+"""The robot is out of Ensue's hands. No other reason to stop may hide one of these."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 """The core's dataclasses as JSON, and small files that outlive a node."""
 
+import contextlib
 import logging
+import os
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -38,18 +41,27 @@ class Memo(Generic[T]):
             file = loads(self._path.read_bytes(), _File)
             if file.format == FORMAT:
                 return loads(file.content, self._kind)
-            self._log.error("%s has format %s, not %s", self._path, file.format, FORMAT)
+            self.set_aside(f"it has format {file.format}, and this release {FORMAT}")
         except FileNotFoundError:
             pass
         except (OSError, msgspec.DecodeError) as error:
-            self._log.error("%s cannot be read: %s", self._path, error)
+            self.set_aside(str(error))
         return None
+
+    def set_aside(self, reason: str) -> None:
+        """Keep a file that is of no use under another name, so that it is not written over."""
+        aside = self._path.with_suffix(f".{time.time_ns()}.json")
+        self._log.error("%s is set aside as %s: %s", self._path, aside.name, reason)
+        with contextlib.suppress(OSError):
+            self._path.rename(aside)
 
     def write(self, value: T) -> None:
         """The old content stays whole until the new is."""
         draft = self._path.with_suffix(".new")
         try:
-            draft.write_text(dumps({"format": FORMAT, "content": value}))
+            with draft.open("w") as file:
+                print(dumps({"format": FORMAT, "content": value}), file=file, flush=True)
+                os.fsync(file.fileno())
             draft.replace(self._path)
             self._failing = False
         except OSError as error:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from ensue.model.robot import Base
 from ensue.motion.routes import SLACK
@@ -20,6 +21,7 @@ _ALIGNED = 0.015
 _CLOSE_ENOUGH = 0.03
 """A shorter way is not worth two turns."""
 _STANDOFF = 0.25
+_SAME_THING = 0.15
 _SCAN_AGE = 1.5
 _GAIN = 3.5
 _STUCK_AFTER = 8.0
@@ -76,15 +78,22 @@ class Helm:
         """A point of the map in the base's frame."""
         return geometry.apply(geometry.invert(self._senses.body.base), point)
 
-    def _free_run(self, direction: float) -> tuple[float, Array]:
+    def check_overhead(self) -> None:
+        """For when another steers by the lidar: stop for what depth alone shows close ahead."""
+        unscanned = cdist(self.overhead, self.scan).min(axis=1, initial=math.inf) > _SAME_THING
+        free, obstacle = self._free_run(self.overhead[unscanned], 1.0)
+        if free < _STANDOFF + self.base.speed**2 / self.base.acceleration / 2:
+            raise ObstructedError(obstacle)
+
+    def _free_run(self, returns: Array, direction: float) -> tuple[float, Array]:
         """How far the base could drive straight on before it touched something, and what."""
         radius = self.base.radius - SLACK
-        x, y = (self._offset(self.returns) * (direction, 1)).T
+        x, y = (self._offset(returns) * (direction, 1)).T
         ahead = (x > 0) & (np.abs(y) < radius)
         if not ahead.any():
             return math.inf, np.zeros(2)
         runs = x[ahead] - np.sqrt(radius**2 - y[ahead] ** 2)
-        return float(runs.min()), self.returns[ahead][runs.argmin()]
+        return float(runs.min()), returns[ahead][runs.argmin()]
 
     def _drive_to(self, point: Array, final_heading: float, rest: float) -> Steps[None]:
         x, y = point - self.position
@@ -100,7 +109,7 @@ class Helm:
         def steer() -> tuple[float, float, float]:
             ahead, aside = self._offset(point)
             self._senses.remaining = abs(ahead) + rest
-            free, obstacle = self._free_run(math.copysign(1, ahead))
+            free, obstacle = self._free_run(self.returns, math.copysign(1, ahead))
             allowed = ahead
             if free < abs(ahead):
                 allowed = math.copysign(max(0.0, free - _STANDOFF), ahead)

@@ -63,5 +63,5 @@ class Manipulation(ToolRunner):
                 yield from senses.glance()
                 if len(senses.belief.clutter) < 0.8 * crowded:
                     raise ToolError(Fault.SCENE_CHANGED, "what was in the way has gone")
-            causes.append("something unrecognised is within its reach")
+            causes.append("unrecognised depth may be in the way")
         raise ToolError(error.outcome.code, "; ".join(filter(None, causes)))

@@ -10,11 +10,11 @@ from ensue.motion.collisions import CollisionScene
 from ensue.motion.surroundings import Load, has_moved, obstacles, rearranged
 from ensue.motion.timing import Trajectory, time_path
 from ensue.state.belief import EMPTY_GAP, Belief, Body
-from ensue.state.calls import Fault, Job, ToolError
+from ensue.state.calls import SEIZED, Fault, Job, ToolError
 from ensue.state.geometry import Box
 from ensue.state.intent import Intent
 from ensue.tools.drivers import ArmDriver, Watcher
-from ensue.tools.runner import Senses, Steps, finish
+from ensue.tools.runner import Senses, Steps, finish, watched
 
 _GUARD_DELAY = 0.5
 """Seconds by which word of a stop may trail the cancel that the guard sent to the controller."""
@@ -22,8 +22,8 @@ _LOOK_AGAIN = 1.0
 _BRAKING = 1.0
 _AT_REST = 0.15
 """Radians per second."""
-_FOR_GOOD = 6.0
-"""What blocks a path for this many seconds is taken to stay, and is planned round."""
+_FOR_GOOD, _OUT_OF_SIGHT = 30.0, 6.0
+"""Seconds after which a person is asked: about what stays in the way, and what cannot be seen."""
 _LADEN = 0.55
 """The share of its usual pace at which the arm moves a tray with loose things on it."""
 
@@ -83,7 +83,9 @@ class Mover:
                 return
             yield from self._wait_until_clear(setting)
             joints = senses.body.joints
-            passed = int(np.abs(trajectory.positions - joints).max(axis=1).argmin())
+            apart = np.abs(trajectory.positions - joints).max(axis=1)
+            if apart[passed := int(apart.argmin())] > 2 * arm.path_tolerance:
+                raise ToolError(Fault.CONTROLLER, "the arm has been moved off its path")
             ahead = [
                 q for q in trajectory.positions[passed:-1:3] if np.abs(q - joints).max() > 0.05
             ]
@@ -109,9 +111,10 @@ class Mover:
         try:
             yield from finish(job, watch)
         except ToolError as error:
-            yield from self._come_to_rest()
             if error.outcome.code is Fault.RESISTED and not contact:
                 raise ToolError(Fault.CONTROLLER, f"in free space, {error}") from None
+            if error.outcome.code not in SEIZED:
+                yield from self._come_to_rest()
             if error.outcome.code is not Fault.HALTED:
                 raise
             limit = self._senses.now + _GUARD_DELAY
@@ -120,6 +123,12 @@ class Mover:
                     raise
                 yield
             return False
+        # A controller that has been given another path meanwhile may still report success.
+        limit, end = self._senses.now + _BRAKING, trajectory.positions[-1]
+        while np.abs(self._senses.body.joints - end).max() > arm.path_tolerance:
+            if self._senses.now > limit:
+                raise ToolError(Fault.CONTROLLER, "the arm is not where its path ends")
+            yield
         return True
 
     def _come_to_rest(self) -> Steps[None]:
@@ -135,23 +144,28 @@ class Mover:
 
     def _wait_until_clear(self, setting: Setting) -> Steps[None]:
         """If the scene itself has changed meanwhile, the path is no good any more."""
-        senses, limit = self._senses, self._senses.now + _FOR_GOOD
-        while True:
-            yield from senses.glance()
-            if moved := rearranged(setting.belief, self._senses.belief, setting.handled):
+        senses, halted = self._senses, self._senses.now
+
+        def watch() -> None:
+            self._check_grip()
+            if moved := rearranged(setting.belief, senses.belief, setting.handled):
                 raise ToolError(
                     Fault.SCENE_CHANGED, f"{moved} is not where the path was planned for"
                 )
-            if senses.now > limit and len(senses.belief.clutter) > len(setting.belief.clutter):
-                raise ToolError(Fault.SCENE_CHANGED, "something unrecognised stays in the way")
-            if senses.now > limit:
-                raise ToolError(Fault.BLOCKED, "the arm's path has not been seen to clear")
-            again = self._senses.now + _LOOK_AGAIN
-            while self._guard.blocked and self._senses.now < again:
-                self._check_grip()
+
+        while True:
+            yield from watched(senses.glance(), watch)
+            watch()
+            again = senses.now + _LOOK_AGAIN
+            while self._guard.blocked and senses.now < again:
+                watch()
                 yield
             if not self._guard.blocked:
                 return
+            in_sight = len(senses.belief.clutter) > len(setting.belief.clutter)
+            if senses.now > halted + (_FOR_GOOD if in_sight else _OUT_OF_SIGHT):
+                cause = "something stays in" if in_sight else "no camera can see all of"
+                raise ToolError(Fault.NOT_CLEAR, f"{cause} the arm's path")
 
     def _check_effort(self) -> None:
         efforts = self._senses.body.efforts
@@ -197,5 +211,6 @@ class Mover:
             # A cancel lets them finish, so that nothing is left half held.
             yield from finish(self._driver.grip(gripper.shut, gripper.force), stop=False)
         finally:
-            self.squeezing = self._senses.body.gap > 2 * EMPTY_GAP
+            body = self._senses.latest  # However old: fingers that may hold something do.
+            self.squeezing = body is None or body.gap > 2 * EMPTY_GAP
         return self.squeezing

@@ -3,18 +3,17 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.motion.collisions import CollisionScene
 from ensue.motion.routes import SLACK, Router
-from ensue.motion.surroundings import load_radius, obstacles
+from ensue.motion.surroundings import obstacles
 from ensue.perception.clutter import Clutter
 from ensue.state.belief import Body
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.events import Event, Kind
-from ensue.state.geometry import Array, Pose, Solids, View
+from ensue.state.geometry import Array, Pose, View
 from ensue.tools.drivers import BaseDriver, RemoteNavigator
 from ensue.tools.helm import Helm, ObstructedError
 from ensue.tools.navigators import Delegated, Embedded, Navigator
@@ -25,7 +24,7 @@ _PATIENCE = 8.0
 _HEADWAY = 0.2
 _TIMEOUT = 300.0
 _DEPTH_PERIOD = 0.15
-_DEPTH_RANGE = 1.5
+_DEPTH_RANGE = 1.7
 _TOLERANCE = 0.06
 """Depth this close to the floor, the robot or what is known belongs to it, even on the move."""
 
@@ -42,8 +41,8 @@ class Navigation(ToolRunner):
             if remote
             else Embedded(self._router, self.helm)
         )
-        self._kinematics = CollisionScene(robot)
-        self._clutter, self._glimpsed = Clutter(), -math.inf
+        self._clutter = Clutter(CollisionScene(robot), _DEPTH_RANGE, _TOLERANCE)
+        self._glimpsed = -math.inf
 
     def see_scan(self, returns: Array, stamp: float) -> None:
         """Take the lidar's latest returns (N x 2), in the map frame."""
@@ -55,21 +54,7 @@ class Navigation(ToolRunner):
     def see_depth(self, view: View, body: Body) -> None:
         """Note what the lidar would pass over or under, such as an arm held out."""
         belief, self._glimpsed = self.senses.belief, body.stamp
-        known = obstacles(self.senses.site, belief, 0.0)
-        solids = Solids(
-            [b for b in known if b.is_within(view.pose[:3, 3], 2 * _DEPTH_RANGE)], _TOLERANCE
-        )
-        load = load_radius(belief)
-
-        def is_news(points: Array) -> NDArray[np.bool_]:
-            news = np.linalg.norm(points[:, :2] - body.base[:2, 3], axis=1) < _DEPTH_RANGE
-            news &= points[:, 2] > body.base[2, 3] + _TOLERANCE
-            news &= np.linalg.norm(points - body.tcp[:3, 3], axis=1) > load + _TOLERANCE
-            news[news] = ~solids.contain(points[news])
-            news[news] = ~self._kinematics.on_robot(body, points[news], _TOLERANCE)
-            return news
-
-        self._clutter.update(view, view.points(), is_news)
+        self._clutter.update(view, body, belief, obstacles(self.senses.site, belief, 0.0))
         self.helm.overhead = self._clutter.middles[:, :2]
 
     def _navigate(self, call: ToolCall) -> Steps[None]:
@@ -84,7 +69,8 @@ class Navigation(ToolRunner):
                 raise ToolError(Fault.TIMEOUT, f"{call} took longer than {timeout:g} s")
 
         self._station(call)
-        self._clutter, self.helm.overhead = Clutter(), np.empty((0, 2))
+        self._clutter.clear()
+        self.helm.overhead = np.empty((0, 2))
         yield from watched(self._drive(call), watch)
         yield from senses.wait(0.2)
 

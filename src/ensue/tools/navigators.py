@@ -66,6 +66,7 @@ class Delegated:
             if room < helm.base.approach / 2 and room < self._router.room(site, behind):
                 yield from helm.follow([behind], None)
             before = max(goal @ back, goal, key=lambda at: self._router.room(site, at[:2, 3]))
+            helm.check_overhead()
             job = self._remote.send(before, self._senses.speed)
             yield from finish(job, lambda: self._watch(site))
         yield from helm.follow([goal[:2, 3]], goal)
@@ -79,6 +80,7 @@ class Delegated:
 
     def _watch(self, site: Site) -> None:
         self._helm.check_lidar()
+        self._helm.check_overhead()
         self._senses.remaining = self._remote.remaining + self._helm.base.approach
         here = shapely.Point(self._helm.position)
         for name, zone in site.keep_out.items():

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ensue.model.site import Site
 from ensue.state.belief import Belief, Body
-from ensue.state.calls import Fault, Finished, Job, Outcome, ToolCall, ToolError
+from ensue.state.calls import SEIZED, Fault, Finished, Job, Outcome, ToolCall, ToolError
 from ensue.state.events import Event
 
 T = TypeVar("T")
@@ -91,12 +91,17 @@ def finish(job: Job, watch: Callable[[], object] = lambda: None, stop: bool = Tr
         while (outcome := job.poll()) is None:
             watch()
             yield
-    except Exception:
+    except Exception as error:
+        cause = error
         if stop:
             job.cancel()
-        while job.poll() is None:
-            yield
-        raise
+        while (outcome := job.poll()) is None:
+            try:
+                yield
+            except ToolError as later:
+                cause = later
+        if outcome.code not in SEIZED:
+            raise cause from None
     if not outcome.ok:
         raise ToolError(outcome.code, outcome.message)
 
@@ -107,7 +112,7 @@ class _Run:
     def __init__(self, steps: Steps[None]) -> None:
         self._steps = steps
         self._outcome: Outcome | None = None
-        self._stop: ToolError | None = None
+        self.reason: ToolError | None = None
         self._told = False
 
     def poll(self) -> Outcome | None:
@@ -117,13 +122,13 @@ class _Run:
         self.stop(Fault.CANCELLED, "cancelled")
 
     def stop(self, code: Fault, message: str) -> None:
-        self._stop = self._stop or ToolError(code, message)
+        self.reason = self.reason or ToolError(code, message)
 
     def advance(self) -> None:
         try:
-            if self._stop and not self._told:
+            if self.reason and not self._told:
                 self._told = True
-                self._steps.throw(self._stop)
+                self._steps.throw(self.reason)
             else:
                 next(self._steps)
         except StopIteration:
@@ -161,6 +166,10 @@ class ToolRunner:
         """Stop the running call, if there is one, with that outcome."""
         if self._run:
             self._run.stop(code, message)
+
+    @property
+    def stopping(self) -> bool:
+        return self._run is not None and self._run.reason is not None
 
     def _call(self, call: ToolCall) -> Steps[None]:
         self.senses.speed, self.senses.remaining = call.number("speed", 1.0), 0.0

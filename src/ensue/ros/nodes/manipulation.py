@@ -10,6 +10,7 @@ from ensue.ros.controllers import Controllers
 from ensue.ros.convert import encode
 from ensue.ros.node import LATCHED, needing, spin
 from ensue.ros.tool_node import ToolNode
+from ensue.state.calls import Fault
 from ensue.state.intent import Intent
 from ensue.tools.manipulation import Manipulation
 
@@ -50,7 +51,7 @@ class ManipulationNode(ToolNode):
     def _obey(self, event: String) -> None:
         """MoveIt's way of stopping an arm, as from the button in RViz."""
         if event.data == "stop":
-            self._controllers.stop()
+            self._core.halt(Fault.CONTROLLER, "MoveIt's stop event came")
 
     def _note_guard(self, blocked: Bool) -> None:
         self.blocked = blocked.data

@@ -76,7 +76,7 @@ class NavigationNode(ToolNode):
 
 def _returns(scan: LaserScan) -> Array | None:
     ranges = np.array(scan.ranges)
-    if not len(ranges) or np.isnan(ranges).mean() > _MOSTLY:
+    if not len(ranges) or (~(ranges > scan.range_min)).mean() > _MOSTLY:
         return None
     angles = scan.angle_min + scan.angle_increment * np.arange(len(ranges))
     valid = (ranges > scan.range_min) & (ranges < scan.range_max)

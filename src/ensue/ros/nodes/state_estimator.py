@@ -34,8 +34,8 @@ class StateEstimatorNode(EnsueNode):
 
     def _feel(self) -> None:
         if body := self._posture.body():
-            if self._earlier and self._core.recall(self._earlier, body.stamp):
-                self.get_logger().info(f"recalled {len(self._earlier.belief.objects)} objects")
+            if self._earlier and not self._core.recall(self._earlier, body.stamp):
+                self._memo.set_aside("it is dated in the future")
             self._earlier = None
             changed = self._core.feel(body, self._squeezing)
             if changed or body.stamp >= self._published + PERIOD:

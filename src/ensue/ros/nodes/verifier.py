@@ -5,6 +5,7 @@ import time
 from action_msgs.srv import CancelGoal
 from ensue_ros import msg
 from ensue_ros.srv import Verify
+from rclpy.serialization import deserialize_message
 from std_msgs.msg import Bool, String
 
 from ensue.executive.guard import Guard
@@ -16,7 +17,7 @@ from ensue.ros.heartbeat import Pulses
 from ensue.ros.interlocks import Interlocks
 from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
 from ensue.ros.posture import Posture
-from ensue.state.belief import Body
+from ensue.state.belief import Body, Observation
 from ensue.state.events import Event, Kind
 from ensue.state.geometry import View
 from ensue.state.intent import Intent
@@ -47,11 +48,12 @@ class VerifierNode(EnsueNode):
         self._blocked.publish(Bool(data=False))
         self._trouble, self._tripped, self._paused = "starting", "", False
         self._troubled = self._fresh = 0.0
-        self._checked = time.monotonic()
+        self._checked, self._restarted = time.monotonic(), self._pulses.restart_of("planner")
         self.heart.tell(trouble=self._trouble)
         self._interlocks = Interlocks(self, self.robot.interlocks, self._trip)
         self.create_subscription(msg.Intent, "intent", self._expect, LATCHED)
         self.create_subscription(String, "paused", self._note_pause, LATCHED)
+        self.create_subscription(msg.Observation, "observations", self._glance, 2, raw=True)
         self.create_service(Verify, "verify", self._verify)
         self.every(_PERIOD, self._check)
 
@@ -66,6 +68,11 @@ class VerifierNode(EnsueNode):
 
     def _watch(self, view: View, body: Body) -> None:
         self._announce(self._guard.watch(view, body))
+
+    def _glance(self, serialised: bytes) -> None:
+        if self._guard.blocked:
+            seen = decode(deserialize_message(serialised, msg.Observation), Observation)
+            self._announce(self._guard.glance(seen.view, seen.stamp))
 
     def _announce(self, event: Event | None) -> None:
         if event is None:
@@ -89,13 +96,15 @@ class VerifierNode(EnsueNode):
             self._check()
 
     def _note_pause(self, reason: String) -> None:
+        if self._paused and not reason.data:
+            self._announce(self._guard.forget(self.now))
         self._paused = bool(reason.data)
 
     def _check(self) -> None:
         now, pulses = time.monotonic(), self._pulses
         late, self._checked = max(0.0, now - self._checked - _PERIOD), now
         pulses.excuse(late)
-        stamps = self._posture.stamps() | {"guard's depth frames": self._depth.sighted}
+        stamps = self._posture.stamps() | {"guard's valid depth frames": self._depth.sighted}
         stale = [name for name, stamp in stamps.items() if not stamp or self.now > stamp + STALE]
         self._fresh = self._fresh + late if stale else now
         # A trip stands until the planner has latched it, however brief it was.
@@ -103,12 +112,24 @@ class VerifierNode(EnsueNode):
             self._tripped = ""
         # A tool node that is planning does not beat, and has nothing on the move.
         watched = (n for n, beat in pulses.latest.items() if n not in _MOVERS or beat.moving)
-        causes = [self._tripped, *(f"{n} is silent" for n in watched if pulses.is_silent(n))]
+        self._guard.moving = self._is_moving("manipulation")
+        restarted, self._restarted = self._restarted(), pulses.restart_of("planner")
+        causes = [
+            self._tripped,
+            restarted * "planner has been restarted",
+            *(f"{n} is silent" for n in watched if pulses.is_silent(n)),
+        ]
         if now > self._fresh + _DEBOUNCE:
             causes += [f"the {name} are missing or stale" for name in stale]
         trouble = next(filter(None, causes), "")
         if trouble or now > self._troubled + _HOLD:
             self._declare(trouble)
+
+    def _is_moving(self, mover: str) -> bool:
+        return mover in self._pulses.latest and self._pulses.latest[mover].moving
+
+    def _tell(self, kind: Kind, message: str) -> None:
+        self._events.publish(encode(Event(self.now, kind, "verifier", message), msg.Event))
 
     def _declare(self, trouble: str) -> None:
         self.heart.tell(trouble=trouble, interlock=bool(self._tripped))
@@ -116,20 +137,13 @@ class VerifierNode(EnsueNode):
         if trouble and trouble != was:
             self._troubled = time.monotonic()
             # Another program's goals are left alone while Ensue has nothing on the move.
-            moving = [
-                n for n in _MOVERS if n in self._pulses.latest and self._pulses.latest[n].moving
-            ]
-            for name in moving:
+            for name in filter(self._is_moving, _MOVERS):
                 self._cancel(name)
             self.get_logger().warning(trouble)
             if not was:
-                self._events.publish(
-                    encode(Event(self.now, Kind.SAFETY_STOP, "verifier", trouble), msg.Event)
-                )
+                self._tell(Kind.SAFETY_STOP, trouble)
         elif was and not trouble:
-            self._events.publish(
-                encode(Event(self.now, Kind.RESUMED, "verifier", "all is well"), msg.Event)
-            )
+            self._tell(Kind.RESUMED, "all is well")
 
 
 if __name__ == "__main__":

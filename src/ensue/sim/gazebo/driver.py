@@ -83,6 +83,7 @@ class SimulatorNode(EnsueNode):
                 )
 
     def _hear(self, event: msg.Event) -> None:
+        self._stopwatch.mark(event.kind)
         self._referee.hear(decode(event, Event))
 
     def _identify(self, state: msg.Belief) -> None:
