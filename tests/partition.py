@@ -5,6 +5,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -49,10 +50,11 @@ def main(folder):
             'ip link set far up; ip route add 224.0.0.0/4 dev far; exec "$@"'
         )
         command = [sys.executable, "-m", planner.module, "--ros-args", "--params-file"]
-        network_only = {"FASTRTPS_DEFAULT_PROFILES_FILE": "", "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+        unshared = re.sub(r"(<userTransports>)\s*<transport_id>.*", r"\1", profile)
+        (folder / "far.xml").write_text(unshared.replace("127.0.0.1", "10.9.0.2"))
         remote = live.supervisor.children["planner"] = subprocess.Popen(
             ["unshare", "-n", "sh", "-c", setup, "sh", *command, folder / "planner.yaml"],
-            env=os.environ | network_only,
+            env=os.environ | {"FASTRTPS_DEFAULT_PROFILES_FILE": str(folder / "far.xml")},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
@@ -72,10 +74,10 @@ def cut_a_task(live):
     job = live.client.send(Task("put the spam on the shelf", speed=0.6), feedback.append)
     live.wait(lambda: job.poll() or (feedback and feedback[-1].action.name == "place"))
     live.wait(lambda: job.poll() or live.client.pulses.latest["manipulation"].moving)
-    shell("ip link set near nomaster")
+    shell("ip link set near down")
     cut = time.monotonic()
     live.client.spin(5.0)
-    shell("ip link set near master bridge0")
+    shell("ip link set near up")
     after = np.array([each[1:] for each in joints if each[0] > cut])
     moving = np.abs(after - after[-1]).max(axis=1) > 0.002
     live.wait(job.poll, 120)

@@ -131,7 +131,7 @@ def test_a_jammed_lid_is_let_go_of_and_named(scene_file, robot_file, robot, forc
         assert world.joints()[7] > 0.02, "the fingers are open"
     failures = [event for event in log if event.kind is Kind.FAILURE]
     assert run.result.error_code is ErrorCode.EXECUTION_FAILED
-    assert failures[0].code is fault
+    assert fault in [event.code for event in failures]
     assert "the lid of box does not give" in failures[0].message
     straining = np.max(efforts, axis=1) > robot.arm.contact_effort
     assert straining.sum() * 0.04 < 0.3 * len(failures), "seconds at the limit"

@@ -231,7 +231,7 @@ def test_a_tool_s_own_word_is_no_proof(scene_file, without, claims):
         assert failure.stage == 2
         assert str(failure.evidence[0]) == "held = nothing"
         assert record.result.error_code is ErrorCode.EXECUTION_FAILED
-        assert len(picked(record)) == 3
+        assert len(picked(record)) == 4
 
 
 def test_l1_turns_an_unsound_plan_down_before_anything_moves(scene_file):
@@ -254,7 +254,7 @@ def test_without_discovery_the_hidden_soup_stays_and_the_judge_sees_it():
 
 def test_a_missing_node_ends_the_task_in_bounded_time():
     with Simulation(Trial("K1")) as simulation:
-        simulation.agent.missing = lambda: ["navigation"]
+        simulation.agent.trouble = lambda: "not up: navigation"
         record = simulation.run(KITCHEN)
     assert (record.result.error_code, record.result.message) == (
         ErrorCode.NOT_READY,

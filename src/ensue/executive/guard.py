@@ -27,7 +27,7 @@ class Guard:
         self._near = robot.guard.distance
         self._kinematics = CollisionScene(robot)
         self.moving = False
-        """Set while a move is known to be under way. A speed slider can make it outlast its plan."""
+        """Set while a move is under way, which a speed slider can make outlast its plan."""
         self._intent: Intent | None = None
         self._note(np.empty((0, 3)))
         self._progress = self._sighted = 0.0

@@ -147,6 +147,8 @@ class Stages:
         for effect in (each for each in stage.effects if each.key[0] not in OBSERVED):
             if (yield from self._premises_held(effect, ended)):
                 context.remember({effect.key: stage.changes[effect.key]})
+        for lid in (each for each in seen if each.name == "open"):
+            context.memory.lids[lid.args[0]] = bool(lid.target), ended
         evidence = tuple(context.belief.variable(each.key) for each in seen)
         context.emit(Kind.STAGE_DONE, str(stage.call), evidence=evidence)
         context.running.pop()
