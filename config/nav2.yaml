@@ -64,7 +64,7 @@
 /**/controller_server:
   ros__parameters:
     controller_frequency: 15.0
-    failure_tolerance: 2.0
+    failure_tolerance: 4.0
     progress_checker_plugins: [progress_checker]
     goal_checker_plugins: [goal_checker]
     controller_plugins: [FollowPath]
@@ -108,7 +108,12 @@
     robot_base_frame: ${root}
     robot_radius: ${radius}
     initial_transform_timeout: 120.0
-    update_frequency: 1.0
+    update_frequency: 2.0
+    # A map that is being made may not yet take in the spot where the base stands.
+    rolling_window: ${mapping}
+    width: 20
+    height: 20
+    resolution: 0.05
     plugins: [static_layer, obstacle_layer, inflation_layer]
     static_layer: {plugin: "nav2_costmap_2d::StaticLayer", map_topic: "${map_topic}"}
     obstacle_layer:

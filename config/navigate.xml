@@ -2,7 +2,7 @@
 <root BTCPP_format="4" main_tree_to_execute="Navigate">
   <BehaviorTree ID="Navigate">
     <PipelineSequence>
-      <RateController hz="0.5">
+      <RateController hz="1.0">
         <ComputePathToPose goal="{goal}" path="{path}" planner_id="GridBased"
                            error_code_id="{compute_path_error_code}"/>
       </RateController>

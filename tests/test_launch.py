@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import subprocess
 
 import launching
@@ -70,8 +71,7 @@ def test_the_robot_s_launch_refuses_a_wrong_name_and_respawns_a_dead_node(tmp_pa
         quick = tmp_path / "quick.yaml"
         with launching.launched(log, "robot", robot=wrong, parameters=quick, **right) as launch:
             launch.wait(60)
-        assert "'/joint_state'" in log.read_text() or "joint_state " in log.read_text()
-        assert "/joint_states" in log.read_text()
+    assert re.search("nothing publishes /joint_state, .* there are: /joint_states", log.read_text())
 
 
 @FULL

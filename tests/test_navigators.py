@@ -18,8 +18,8 @@ from ensue.state import geometry
 from ensue.state.calls import Fault, ToolCall
 
 NAV2 = pytest.mark.ros_install("nav2_simple_commander")
-CRATE = {"centre": [-1.5, -1.0, 0.3], "size": [0.3, 0.3, 0.6]}
-STATIONS = {"far": [-2.8, -1.4, 180], "walled_in": [-1.2, -3.2, 0], "in_the_wall": [1.1, -1, 0]}
+CRATE = {"centre": [-2.1, -0.9, 0.3], "size": [0.3, 0.3, 0.6]}
+STATIONS = {"far": [-3.4, -0.8, 180], "walled_in": [-1.2, -3.2, 0], "in_the_wall": [1.1, -1, 0]}
 
 
 def write_room(folder):
@@ -71,8 +71,9 @@ class Base:
         )
 
     def is_at(self, x, y, heading):
+        """Loosely, since a station moves with its furniture by as much as AMCL is off."""
         there = geometry.pose(x, y, yaw=np.radians(heading))
-        return all(np.less(geometry.separation(self.posture.body().base, there), (0.06, 0.1)))
+        return all(np.less(geometry.separation(self.posture.body().base, there), (0.12, 0.12)))
 
 
 @pytest.fixture(scope="module", params=["embedded", pytest.param("nav2", marks=NAV2)])

@@ -56,7 +56,7 @@ def server(action, name, behaviour, goals):
     )
     group = rclpy.callback_groups.ReentrantCallbackGroup()
     accept = lambda _: CancelResponse.ACCEPT  # noqa: E731
-    ActionServer(
+    serving = ActionServer(
         node,
         action,
         name,
@@ -73,6 +73,7 @@ def server(action, name, behaviour, goals):
     finally:
         executor.shutdown()
         thread.join()
+        serving.destroy()
         node.destroy_node()
         context.shutdown()
 

@@ -79,7 +79,8 @@ def has_moved(name: str, before: Belief, after: Belief) -> bool:
     old, new = before.tracks.get(name), after.tracks.get(name)
     if not (old and new):
         return True
-    return old.lost != new.lost or math.dist(old.shape.centre, new.shape.centre) > MOVED
+    blurred = old.whole and not new.whole  # Some of it has been seen outside its outline.
+    return blurred or old.lost != new.lost or math.dist(old.shape.centre, new.shape.centre) > MOVED
 
 
 def rearranged(before: Belief, after: Belief, without: Collection[str]) -> str | None:

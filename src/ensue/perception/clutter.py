@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ensue.motion.collisions import CollisionScene
 from ensue.state import voxels
@@ -14,16 +15,20 @@ _PADDING = 0.01
 _MIN_POINTS = 2
 _SEEN_THROUGH = 0.03
 _WIDTH = 160
+_LASTING, _FLEETING = 3.0, 8.0
+"""What was seen over less than the first, like a passing hand, is forgotten after the second."""
 
 
 class Clutter:
     def __init__(self, kinematics: CollisionScene, reach: float, tolerance: float) -> None:
         """Within a reach of the shoulder, and further than a tolerance from all that is known."""
-        self.middles: Array = np.empty((0, 3))
         self._kinematics, self._reach, self._tolerance = kinematics, reach, tolerance
+        self.reset()
 
-    def clear(self) -> None:
-        self.middles = np.empty((0, 3))
+    def reset(self, lasting: Array | None = None) -> None:
+        self.middles: Array = np.empty((0, 3)) if lasting is None else lasting
+        self._seen = np.tile([0.0, _LASTING], (len(self.middles), 1))
+        """When each voxel was first and last measured."""
 
     def update(self, view: View, body: Body, belief: Belief, known: Sequence[Box]) -> None:
         """Add what is neither the robot, its load, its floor nor known. Forget what has gone."""
@@ -37,17 +42,26 @@ class Clutter:
         # The fingers may be anywhere on what they hold.
         load = float(np.linalg.norm(belief.held.shape.box.size)) if belief.held else 0.0
 
-        def news(points: Array) -> Array:
-            points = points[np.linalg.norm(points - shoulder, axis=1) < reach]
-            points = points[~solids.contain(points)]
-            points = points[np.linalg.norm(points - body.tcp[:3, 3], axis=1) > load + tolerance]
-            return points[~kinematics.on_robot(body, points, tolerance)]
+        def news(points: Array) -> NDArray[np.intp]:
+            at = np.flatnonzero(np.linalg.norm(points - shoulder, axis=1) < reach)
+            at = at[~solids.contain(points[at])]
+            at = at[np.linalg.norm(points[at] - body.tcp[:3, 3], axis=1) > load + tolerance]
+            return at[~kinematics.on_robot(body, points[at], tolerance)]
 
-        kept = news(self.middles[~(view.beyond(self.middles) > _SEEN_THROUGH)])
-        points = news(view.coarse(_WIDTH).points())
+        first, last = self._seen.T
+        faded = (last < first + _LASTING) & (last < body.stamp - _FLEETING)
+        kept = np.flatnonzero(~faded & ~(view.beyond(self.middles) > _SEEN_THROUGH))
+        kept = kept[news(self.middles[kept])]
+        points = view.coarse(_WIDTH).points()
+        points = points[news(points)]
         # A point with no other in its cube of twice the size is noise.
         _, cube, counts = np.unique(
             voxels.keys(points / 2), return_inverse=True, return_counts=True
         )
         fresh = voxels.around(points[counts[cube] >= _MIN_POINTS], _PADDING)
-        self.middles = voxels.around(np.vstack([kept, fresh]), 0.0)
+        merged = voxels.around(np.vstack([self.middles[kept], fresh]), 0.0)
+        keys, old = voxels.keys(merged), voxels.keys(self.middles)
+        seen = np.full((len(merged), 2), body.stamp)
+        seen[np.isin(keys, old)] = self._seen[np.isin(old, keys)]
+        seen[np.isin(keys, voxels.keys(fresh)), 1] = body.stamp
+        self.middles, self._seen = merged, seen

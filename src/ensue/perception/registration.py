@@ -16,6 +16,8 @@ from ensue.state.geometry import Array, Box, Pose
 
 REACH = 0.2
 """The furthest that a surface may be from where it is believed, and still be found."""
+_NEARBY = 2.0
+"""An error in the base's heading says nothing of fixtures that are further off than this."""
 _GATES = (REACH, REACH, REACH, 0.14, 0.1, 0.07, 0.05, 0.03, 0.02, 0.015, 0.01, 0.01)
 _FITS = 0.006
 _AT_TOP = 0.014
@@ -94,6 +96,8 @@ def _slide(cloud: Cloud, boxes: list[Box]) -> Pose:
         rows, pulls = rows[costs < gate], pulls[costs < gate]
         dx, dy, turn = np.linalg.solve(rows.T @ rows + np.diag([1, 1, 0.05]), rows.T @ pulls)
         move = geometry.pose(x + dx, y + dy, yaw=turn) @ geometry.pose(-x, -y) @ move
+        if gate == REACH and np.allclose(move, np.eye(4), atol=_MIN_MOVE / 4):
+            return np.eye(4)
     gain = _score(cloud, [box.moved(move) for box in boxes]) - _score(cloud, boxes)
     travel = np.linalg.norm(geometry.apply(move, cloud.points) - cloud.points, axis=1).max()
     return move if gain > _MIN_GAIN and travel > _MIN_MOVE else np.eye(4)
@@ -140,18 +144,32 @@ class Registration:
         strays = np.sum((costs > _FITS) & (costs < REACH))
         return bool(boxes) and bool(strays > _MIN_GAIN / 2 or _raise(cloud, boxes)[2, 3])
 
-    def fit(self, cloud: Cloud) -> None:
-        """First all together, as when the base is not where it thinks; then each, from below."""
-        names = list(self._boxes)
-        self._fit(cloud[:: 1 + len(cloud) // (2 * _MOST_POINTS)], names, names, lift=True)
-        for name in names:
-            boxes, riders = self._placed([name]), [name]
-            riders += (each for each in names if self._supports[each] in riders)
-            near = cloud[geometry.Solids(boxes, REACH).contain(cloud.points)]
-            near = near[:: 1 + len(near) // (4 * _MOST_POINTS)]
-            others = self._placed([each for each in names if each != name])
-            own = near[_misfit(near, others)[0] > _FITS]
-            self._fit(own, [name], riders, lift=self._supports[name] is None)
+    def fit(self, cloud: Cloud, eye: Array) -> None:
+        """First all nearby together, as when the base is not where it thinks; then each alone."""
+        sparse = cloud[:: 1 + len(cloud) // _MOST_POINTS]
+        nearby = [
+            n for n in self._boxes if any(b.is_within(eye, _NEARBY) for b in self._placed([n]))
+        ]
+        if nearby:
+            self._fit(sparse, nearby, self._with_riders(nearby), lift=True)
+        for name in self._boxes:
+            around = geometry.Solids(self._placed([name]), REACH)
+            if not around.contain(sparse.points).any():
+                continue
+            near = cloud[around.contain(cloud.points)]
+            near = near[:: 1 + len(near) // (3 * _MOST_POINTS)]
+            others = self._placed([each for each in self._boxes if each != name])
+            middle = near.points.mean(axis=0)
+            spread = float(np.linalg.norm(near.points - middle, axis=1).max())
+            own = near[_misfit(near, [b for b in others if b.is_within(middle, spread)])[0] > _FITS]
+            self._fit(own, [name], self._with_riders([name]), lift=self._supports[name] is None)
+
+    def _with_riders(self, names: list[str]) -> list[str]:
+        found = list(names)
+        found += (
+            each for each in self._boxes if self._supports[each] in found and each not in found
+        )
+        return found
 
     def _fit(self, cloud: Cloud, fitted: list[str], moved: list[str], lift: bool) -> None:
         for step in (_raise, _slide) if lift else (_slide,):

@@ -46,13 +46,13 @@ class Survey:
         self._registration.moves |= {each.fixture: each.pose for each in belief.shifts}
         self._adopt()
         self.lids = {lid.container: lid for lid in belief.lids}
-        self.clutter.middles = belief.clutter.reshape(-1, 3)
+        self.clutter.reset(belief.clutter.reshape(-1, 3))
 
     def _adopt(self) -> None:
         self.shifts = self._registration.shifts
         self.site = self._filed.shifted(self.shifts)
         self._gauges = self._make_gauges()
-        self.clutter.clear()
+        self.clutter.reset()
 
     def register(self, seen: Observation, body: Body) -> dict[str, Pose]:
         """Fit the fixtures to a frame. Gives the move of each region that this shifts."""
@@ -65,7 +65,7 @@ class Survey:
         if not self._registration.is_off(self._cloud(seen.view.coarse(_QUICK_WIDTH), seen, body)):
             return {}
         before = dict(self._registration.moves)
-        self._registration.fit(self._cloud(seen.view, seen, body))
+        self._registration.fit(self._cloud(seen.view, seen, body), seen.view.pose[:3, 3])
         after = self._registration.moves
         moves = {
             region: after[fixture] @ geometry.invert(before[fixture])
@@ -101,5 +101,4 @@ class Survey:
     def sweep(self, seen: Observation, body: Body, belief: Belief) -> None:
         """Note the depth within the arm's reach that is none of all that is believed."""
         known = surroundings.obstacles(self.site, belief, 0.0) + self._panels()
-        known += [each.shape.box for each in seen.detections]
         self.clutter.update(seen.view, body, belief, known)

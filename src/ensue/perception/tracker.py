@@ -166,7 +166,8 @@ class Tracker:
         if track.whole:
             better = seen.whole and share >= _SHRUNK and (strays or sharp)
         else:
-            better = share >= (_GLIMPSE if seen.whole else 1.0)
+            elsewhere = not track.shape.polygon.dwithin(seen.shape.polygon, _TOUCHING)
+            better = elsewhere or share >= (_GLIMPSE if seen.whole else 1.0)
         # What was seen from another side, such as a handle, is not forgotten for being hidden.
         inside = track.shape.polygon.buffer(seen.resolution + _SHARPEST).contains(
             seen.shape.polygon
@@ -183,17 +184,18 @@ class Tracker:
     def _reidentify(self) -> None:
         """An object of the same kind that first appeared after one went missing is that one."""
         for old in [track for track in self.tracks.values() if track.lost]:
+            if old.id not in self.tracks:
+                continue
             later = [
                 track
                 for track in self.tracks.values()
                 if track.kind == old.kind
                 and track.first_seen > old.last_seen
-                and not track.lost
                 and track.id not in self._carried
             ]
             if not later:
                 continue
-            new = min(later, key=lambda track: math.dist(track.shape.centre, old.shape.centre))
+            new = min(later, key=lambda t: (t.lost, math.dist(t.shape.centre, old.shape.centre)))
             del self.tracks[new.id]
             self.tracks[old.id] = replace(new, id=old.id, first_seen=old.first_seen)
             if new.id == f"{new.kind}#{self._counts[new.kind]}" and new.first_seen == new.last_seen:

@@ -39,6 +39,7 @@ def configure(scene: Scene, localiser: str, namespace: str, config: Path, folder
         map_file=folder / "map.yaml",
         tree=config / "navigate.xml",
         map=robot.map_frame if localiser == "amcl" else SLAM_FRAME,
+        mapping=localiser != "amcl",
         nodes=[*LOCALISERS[localiser], *SERVERS],
         odom=robot.frames.odom,
         root=robot.root,

@@ -1,5 +1,6 @@
 """Carries planned moves out: tells the guard, pauses for obstacles, and works the fingers."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from ensue.motion.arm import Path
 from ensue.motion.collisions import CollisionScene
 from ensue.motion.surroundings import Load, has_moved, obstacles, rearranged
 from ensue.motion.timing import Trajectory, time_path
-from ensue.state.belief import EMPTY_GAP, Belief, Body
+from ensue.state.belief import EMPTY_GAP, MOVED, Belief, Body
 from ensue.state.calls import SEIZED, Fault, Job, ToolError
 from ensue.state.geometry import Box
 from ensue.state.intent import Intent
@@ -45,6 +46,15 @@ class Setting:
     def handled(self) -> set[str]:
         return {self.lid, *(self.load.ids if self.load else ())}
 
+    def upset(self, now: Belief) -> str | None:
+        """What is not where the move was planned for, be it the load just set down."""
+        track = now.tracks.get(self.load.track.id) if self.load and self.also else None
+        if track and track is not now.held:
+            centre = track.shape.box.pose[:2, 3]
+            if all(math.dist(centre, box.pose[:2, 3]) > MOVED for box in self.also) or track.lost:
+                return track.id
+        return rearranged(self.belief, now, self.handled)
+
 
 class Mover:
     def __init__(
@@ -70,6 +80,8 @@ class Mover:
 
     def _follow(self, path: Path, setting: Setting, contact: bool) -> Steps[None]:
         arm, senses = self._robot.arm, self._senses
+        if setting.load or setting.lid:
+            self._check_grip()
         self.squeezing &= senses.body.gap >= EMPTY_GAP
         care = senses.speed * (_LADEN if setting.load and len(setting.load.ids) > 1 else 1.0)
         limits = (arm.contact_speed if contact else arm.speed) * care * self._scene.speed_limits
@@ -103,10 +115,10 @@ class Mover:
             self._check_grip()
             if setting.target and has_moved(setting.target, setting.belief, self._senses.belief):
                 raise ToolError(Fault.SCENE_CHANGED, f"{setting.target} has moved")
-            if contact:
-                self._check_effort()
             if self._guard.stops != stops:
                 job.cancel()
+            elif contact:  # Braking takes effort too, and is no resistance.
+                self._check_effort()
 
         try:
             yield from finish(job, watch)
@@ -148,7 +160,7 @@ class Mover:
 
         def watch() -> None:
             self._check_grip()
-            if moved := rearranged(setting.belief, senses.belief, setting.handled):
+            if moved := setting.upset(senses.belief):
                 raise ToolError(
                     Fault.SCENE_CHANGED, f"{moved} is not where the path was planned for"
                 )

@@ -69,7 +69,7 @@ class Navigation(ToolRunner):
                 raise ToolError(Fault.TIMEOUT, f"{call} took longer than {timeout:g} s")
 
         self._station(call)
-        self._clutter.clear()
+        self._clutter.reset()
         self.helm.overhead = np.empty((0, 2))
         yield from watched(self._drive(call), watch)
         yield from senses.wait(0.2)
