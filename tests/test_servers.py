@@ -31,15 +31,17 @@ def domain():
 
 
 @contextlib.contextmanager
-def server(action, name, behaviour, goals):
-    """``behaviour`` is ``reject``, ``late`` (accepts after 6 s), or an error code to abort with."""
+def server(action, name, script, goals):
+    """The script's last is ``reject``, ``late`` (accepts after 6 s), or an error code to abort with."""
 
     def consider(goal):
         goals.append(goal)
+        behaviour = script[-1]
         time.sleep(6 * (behaviour == "late"))
         return GoalResponse.REJECT if behaviour == "reject" else GoalResponse.ACCEPT
 
     def execute(handle):
+        behaviour = script[-1]
         limit = time.monotonic() + 3 * (behaviour == "late")
         while time.monotonic() < limit and not handle.is_cancel_requested:
             time.sleep(0.02)
@@ -90,7 +92,7 @@ def server(action, name, behaviour, goals):
 def test_a_controller_s_answer_or_silence_is_a_typed_failure(domain, robot, behaviour, fault):
     goals = []
     with (
-        server(FollowJointTrajectory, robot.arm.action, behaviour, goals),
+        server(FollowJointTrajectory, robot.arm.action, [behaviour], goals),
         contextlib.closing(Visitor("client")) as client,
     ):
         controllers = Controllers(client.node, robot)
@@ -113,20 +115,21 @@ def test_nav2_s_answer_or_silence_is_a_typed_failure(domain):
     try:
         nav2 = Nav2(EnsueNode("client"))
         assert nav2.send(np.eye(4), 1.0).poll().message == "Nav2's navigate_to_pose is not up"
-        for behaviour, fault in (
-            ("reject", Fault.UNAVAILABLE),
-            (208, Fault.NO_PATH),
-            (105, Fault.BLOCKED),
-            (0, Fault.HALTED),
-            ("late", Fault.UNAVAILABLE),
-        ):
-            with server(NavigateToPose, graph.NAV2, behaviour, goals := []):
-                time.sleep(1.0)
+        with server(NavigateToPose, graph.NAV2, script := [], goals := []):
+            time.sleep(2.0)
+            for behaviour, fault in (
+                ("reject", Fault.UNAVAILABLE),
+                (208, Fault.NO_PATH),
+                (105, Fault.BLOCKED),
+                (0, Fault.HALTED),
+                ("late", Fault.UNAVAILABLE),
+            ):
+                script.append(behaviour)
                 job, limit = nav2.send(np.eye(4), 1.0), time.monotonic() + actions.ANSWER_TIME + 1
                 while not job.poll() and time.monotonic() < limit:
                     time.sleep(0.05)
                 assert job.poll().code is fault
-                time.sleep(3 * (behaviour == "late"))
+            time.sleep(3.0)
         assert "cancelled" in goals, "a goal that is accepted too late does not drive on"
     finally:
         rclpy.shutdown()
