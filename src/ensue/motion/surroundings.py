@@ -79,15 +79,16 @@ def has_moved(name: str, before: Belief, after: Belief) -> bool:
     old, new = before.tracks.get(name), after.tracks.get(name)
     if not (old and new):
         return True
-    blurred = old.whole and not new.whole  # Some of it has been seen outside its outline.
-    return blurred or old.lost != new.lost or math.dist(old.shape.centre, new.shape.centre) > MOVED
+    return old.lost != new.lost or math.dist(old.shape.centre, new.shape.centre) > MOVED
 
 
 def rearranged(before: Belief, after: Belief, without: Collection[str]) -> str | None:
     """An object or a lid, other than those named, that is not where it was."""
     for track in after.objects:
         handled = track.id in without or track.region in without
-        if not handled and has_moved(track.id, before, after):
+        # Where it is now may not be measured yet, if only part of it shows outside its outline.
+        blurred = not track.whole and track.id in before.tracks and before.tracks[track.id].whole
+        if not handled and (blurred or has_moved(track.id, before, after)):
             return track.id
     for lid in after.lids:
         turned = abs(lid.angle - (before.lid_angle(lid.container) or 0.0)) > _TURNED

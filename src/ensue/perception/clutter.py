@@ -36,9 +36,8 @@ class Clutter:
         kinematics.base = body.base
         shoulder = kinematics.shoulder
         floor = [Box(body.base, (3 * reach, 3 * reach, 0.0))] if kinematics.robot.base else []
-        solids = Solids(
-            [box for box in (*known, *floor) if box.is_within(shoulder, reach)], tolerance
-        )
+        near = [box for box in (*known, *floor) if box.is_within(shoulder, reach)]
+        solids = Solids(near, tolerance)
         # The fingers may be anywhere on what they hold.
         load = float(np.linalg.norm(belief.held.shape.box.size)) if belief.held else 0.0
 
@@ -49,7 +48,9 @@ class Clutter:
             return at[~kinematics.on_robot(body, points[at], tolerance)]
 
         first, last = self._seen.T
-        faded = (last < first + _LASTING) & (last < body.stamp - _FLEETING)
+        # The padding round what has since been recognised is too close to it to be seen through.
+        fringe = Solids(near, tolerance + voxels.SIDE).contain(self.middles)
+        faded = (last < first + _LASTING) & (fringe | (last < body.stamp - _FLEETING))
         kept = np.flatnonzero(~faded & ~(view.beyond(self.middles) > _SEEN_THROUGH))
         kept = kept[news(self.middles[kept])]
         points = view.coarse(_WIDTH).points()

@@ -37,6 +37,8 @@ class Tracker:
         self.tracks: dict[str, Track] = {}
         self.site = site
         self._counts: Counter[str] = Counter()
+        self._glimpsed: set[str] = set()
+        """The objects that have never been seen whole, nor held."""
         self._carried: dict[str, Prism] = {}
         """The shapes of the held object and of what stands on it, when it was grasped."""
         self._grasped_at = np.eye(4)
@@ -75,6 +77,7 @@ class Tracker:
     def _take(self, track: Track, tcp: Pose) -> None:
         riders = [each for each in self.tracks.values() if each.region == track.id]
         self._carried = {each.id: each.shape for each in (track, *riders)}
+        self._glimpsed -= set(self._carried)
         self._grasped_at = tcp
 
     def _distance_to_grip(self, track: Track, point: shapely.Point) -> float:
@@ -119,8 +122,8 @@ class Tracker:
                 # A glimpse by another camera at this very time was of where it has gone.
                 last_seen = min(track.last_seen, now - 1e-3)
                 self.tracks[track.id] = replace(track, lost=True, last_seen=last_seen)
-                if not track.whole and track.first_seen == track.last_seen:
-                    del self.tracks[track.id]  # One poor glimpse is no ground for a search.
+                if track.id in self._glimpsed:
+                    del self.tracks[track.id]  # Poor glimpses are no ground for a search.
         for index, seen in enumerate(detections):
             if index in matches:
                 self._refresh(matches[index], seen, now)
@@ -150,11 +153,14 @@ class Tracker:
             name, seen.kind, shape, seen.whole, seen.resolution, region, False, first_seen, now
         )
         self.tracks[name] = track
+        if seen.whole:
+            self._glimpsed.discard(name)
         return track
 
     def _create(self, seen: Detection, now: float) -> Track:
         self._counts[seen.kind] += 1
-        return self._measured(f"{seen.kind}#{self._counts[seen.kind]}", seen, now, now)
+        self._glimpsed.add(name := f"{seen.kind}#{self._counts[seen.kind]}")
+        return self._measured(name, seen, now, now)
 
     def _refresh(self, track: Track, seen: Detection, now: float) -> None:
         """Keep the better of the old measurement and the new, unless the object has moved."""

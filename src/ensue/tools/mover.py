@@ -91,6 +91,9 @@ class Mover:
             trajectory = time_path(path, limits, arm.acceleration * care**2)
             yield  # Whatever has come in while this was planned gets the chance to stop it.
             self._guard.expect(self._intent(trajectory, setting))
+            answered = senses.now + _GUARD_DELAY / 2  # What blocked the last path may not this one.
+            while self._guard.blocked and senses.now < answered:
+                yield
             if not self._guard.blocked and (yield from self._run(trajectory, setting, contact)):
                 return
             yield from self._wait_until_clear(setting)
