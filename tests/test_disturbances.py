@@ -252,3 +252,29 @@ def test_a_path_that_cannot_be_seen_is_not_clear_until_a_person_says_so(scene_fi
         while not run.result:
             simulation.step()
     assert run.result.success
+
+
+def test_an_arm_that_hides_the_hand_it_braked_for_draws_back_to_see(scene_file):
+    """Here the cameras see nothing from where the arm comes to rest, nor within 4 cm of it."""
+    with Simulation(
+        Trial(scene_file(disturbances=[{"during": "open", "do": "hand"}]))
+    ) as simulation:
+        run, world, log, rest = simulation.begin("open the box"), simulation.world, [], None
+        render = world._render
+
+        def hidden(*args, **keys):
+            colours, depth = render(*args, **keys)
+            blind = rest is not None and math.dist(world.truth().tcp, rest) < 0.04
+            return colours, np.full_like(depth, np.nan) if blind else depth
+
+        world._render = hidden
+        while Kind.RESUMED not in (kinds := [event.kind for event in log]):
+            assert Kind.PAUSED not in kinds
+            if rest is None and Kind.SAFETY_STOP in kinds and not world.controllers.arm.moving:
+                rest = world.truth().tcp.copy()
+            log += simulation.step()
+        assert math.dist(world.truth().tcp, rest) > 0.04
+        world._render = render
+        while not run.result:
+            simulation.step()
+    assert run.result.success

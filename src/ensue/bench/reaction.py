@@ -22,9 +22,9 @@ TRIALS = 10
 _SETTLED = 0.0005
 """An arm whose TCP goes less far than this in a tick stands still."""
 _ANSWERS = {
-    "stop": ("hand", "guard", "hand", "cancel"),
-    "recover": ("nudge", "head", "change", "trajectory"),
-    "replan": ("move", "head", "plan", "trajectory"),
+    "stop": ("hand", "guard", ("hand",), "cancel"),
+    "recover": ("nudge", "head", ("change", "discovery", "disturbance"), "trajectory"),
+    "replan": ("move", "head", ("plan",), "trajectory"),
 }
 """The disturbance, the camera that shows it, what must come first, and the command that answers."""
 
@@ -32,14 +32,14 @@ _ANSWERS = {
 def _scene(rounds: int, folder: Path) -> str:
     """In each round an apple takes the spot that a mug is meant for, and is cleared away.
 
-    The mug is nudged as the arm goes for it, and a hand reaches in as each thing is carried.
+    The mug is nudged as the arm goes to fetch it back, and a hand reaches in as each thing is carried.
     """
     disturbances = []
     for n in range(rounds):
         early = {"during": "pick", "object": "mug", "onset": 0.3}
         disturbances += [
-            early | {"do": "move", "victim": "apple", "to": "box_lid", "skip": 3 * n},
-            early | {"do": "nudge", "skip": 3 * n + 1},
+            early | {"do": "move", "victim": "apple", "to": "box_lid", "skip": 2 * n},
+            early | {"do": "nudge", "skip": 2 * n + 1},
             *({"do": "hand", "during": "place", "onset": 0.3, "skip": 3 * n + k} for k in range(3)),
         ]
     objects = [{"name": kind, "kind": kind, "at": "table"} for kind in ("mug", "apple")]
@@ -84,17 +84,17 @@ def measure(
     return samples([Mark(*each) for each in json.loads(log.read_text())], kills)
 
 
-def _first(marks: Sequence[Mark], what: str, after: float) -> Mark | None:
-    return next((mark for mark in marks if mark.what == what and mark.clock >= after), None)
+def _first(marks: Sequence[Mark], what: Sequence[str], after: float) -> Mark | None:
+    return next((mark for mark in marks if mark.what in what and mark.clock >= after), None)
 
 
 def samples(marks: Sequence[Mark], kills: Sequence[float]) -> dict[str, list[float]]:
     found: dict[str, list[float]] = {}
-    for name, (change, camera, cue, command) in _ANSWERS.items():
+    for name, (change, camera, cues, command) in _ANSWERS.items():
         for onset in (mark for mark in marks if mark.what == change):
             frame = next(m for m in marks if m.what == camera and m.value > onset.value)
-            noticed = _first(marks, cue, onset.clock)
-            answer = noticed and _first(marks, command, max(noticed.clock, frame.clock))
+            noticed = _first(marks, cues, onset.clock)
+            answer = noticed and _first(marks, (command,), max(noticed.clock, frame.clock))
             latency = 1000 * (answer.clock - frame.clock) if answer else np.inf
             found.setdefault(f"{name}_ms", []).append(latency)
     hands = [mark.clock for mark in marks if mark.what == "hand"]

@@ -31,6 +31,7 @@ class Guard:
         self._intent: Intent | None = None
         self._note(np.empty((0, 3)))
         self._progress = self._sighted = 0.0
+        self._hidden = False
 
     @property
     def blocked(self) -> bool:
@@ -51,7 +52,7 @@ class Guard:
         return self._change(was, intent.start)
 
     def watch(self, view: View, body: Body) -> Event | None:
-        """Take a depth image and the posture at its time. An event says ``blocked`` flipped."""
+        """Take a depth image and the posture at its time. An event says to halt, or to go on."""
         intent, was = self._intent, self.blocked
         if intent is None or not self.is_watching(body.stamp):
             return None
@@ -66,8 +67,10 @@ class Guard:
             points = points[~self._kinematics.on_robot(body, points, _TOLERANCE)]
         if len(points) >= _MIN_POINTS:
             self._note(points)
-            self._sighted = body.stamp
+            # What comes into sight again halts an arm that is drawing back to look for it.
+            was, self._sighted, self._hidden = was and not self._hidden, body.stamp, False
         elif was:
+            self._hidden = True
             # Where the robot itself has come to rest, nothing else is.
             self._gone |= self._kinematics.on_robot(body, self._obstacle, 0.0)
             self._look_through(view)

@@ -121,7 +121,7 @@ class Mission:
             again = context.now + _AFTER_OUTAGE * min(self._setbacks, _TRIES)
             while context.now < again:
                 yield
-        is_prompt = error is None
+        is_prompt = error is None or error.code is Fault.SCENE_CHANGED
         while context.memory.paused or context.robot.trouble():
             is_prompt = False
             yield from context.leave_to_move()

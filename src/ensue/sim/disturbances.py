@@ -71,15 +71,15 @@ class Disturber:
         for cue in self._cues:
             what = cue.what
             wanted = self._scene.named(what.object).name if what.object else None
+            # A tool that handles no object cannot be "for" one, so there it names the victim.
+            is_for = wanted is None or wanted in involved or not involved
+            matches = event.action.name == (what.during or what.after) and is_for
             if event.kind is Kind.STAGE_STARTED and cue.due == math.inf:
-                # A tool that handles no object cannot be "for" one, so there it names the victim.
-                is_for = wanted is None or wanted in involved or not involved
-                if event.action.name == (what.during or what.after) and is_for:
-                    cue.passed += 1
-                    if cue.passed > what.skip:
-                        self._arm(cue, event, wanted or next(iter(involved), None))
-            elif event.kind is Kind.STAGE_DONE and event.stage == cue.stage:
-                cue.due = min(cue.due, event.stamp)
+                if matches and cue.passed >= what.skip:
+                    self._arm(cue, event, wanted or next(iter(involved), None))
+            elif event.kind is Kind.STAGE_DONE:
+                cue.passed += matches
+                cue.due = min(cue.due, event.stamp) if event.stage == cue.stage else cue.due
 
     def _arm(self, cue: _Cue, event: Event, subject: str | None) -> None:
         what = cue.what

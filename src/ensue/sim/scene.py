@@ -36,7 +36,7 @@ class Disturbance(Entry):
     onset: Annotated[float, Field(ge=0)] | None = None
     """Seconds into the tool. By default they are drawn from the seed."""
     skip: Annotated[int, Field(ge=0)] = 0
-    """How many matching stages go by first."""
+    """How many matching stages are done first."""
     object: Label | None = None
     victim: Label | None = None
     """What is nudged or moved, if not the ``object``."""

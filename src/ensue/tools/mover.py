@@ -21,6 +21,8 @@ _GUARD_DELAY = 0.5
 """Seconds by which word of a stop may trail the cancel that the guard sent to the controller."""
 _LOOK_AGAIN = 1.0
 _BRAKING = 1.0
+_BACK = 0.4
+"""Seconds of its path over which the arm draws back to see."""
 _AT_REST = 0.15
 """Radians per second."""
 _FOR_GOOD, _OUT_OF_SIGHT = 30.0, 6.0
@@ -96,7 +98,7 @@ class Mover:
                 yield
             if not self._guard.blocked and (yield from self._run(trajectory, setting, contact)):
                 return
-            yield from self._wait_until_clear(setting)
+            yield from self._wait_until_clear(setting, trajectory)
             joints = senses.body.joints
             apart = np.abs(trajectory.positions - joints).max(axis=1)
             if apart[passed := int(apart.argmin())] > 2 * arm.path_tolerance:
@@ -157,9 +159,9 @@ class Mover:
                 before = body
             yield
 
-    def _wait_until_clear(self, setting: Setting) -> Steps[None]:
+    def _wait_until_clear(self, setting: Setting, trajectory: Trajectory) -> Steps[None]:
         """If the scene itself has changed meanwhile, the path is no good any more."""
-        senses, halted = self._senses, self._senses.now
+        senses, halted, drawn_back = self._senses, self._senses.now, False
 
         def watch() -> None:
             self._check_grip()
@@ -178,9 +180,25 @@ class Mover:
             if not self._guard.blocked:
                 return
             in_sight = len(senses.belief.clutter) > len(setting.belief.clutter)
+            if not (in_sight or drawn_back) and senses.now > halted + _OUT_OF_SIGHT / 3:
+                drawn_back = True
+                yield from self._draw_back(trajectory, setting)
             if senses.now > halted + (_FOR_GOOD if in_sight else _OUT_OF_SIGHT):
                 cause = "something stays in" if in_sight else "no camera can see all of"
                 raise ToolError(Fault.NOT_CLEAR, f"{cause} the arm's path")
+
+    def _draw_back(self, trajectory: Trajectory, setting: Setting) -> Steps[None]:
+        """In braking, the arm may have come between the camera and what it braked for."""
+        joints, arm = self._senses.body.joints, self._robot.arm
+        apart = np.abs(trajectory.positions - joints).max(axis=1)
+        here = int(apart.argmin())
+        behind = trajectory.positions[:here][
+            trajectory.times[:here] > trajectory.times[here] - _BACK
+        ]
+        if len(behind) > 1 and apart[here] < 2 * arm.path_tolerance:
+            limits = arm.contact_speed * self._senses.speed * self._scene.speed_limits / 2
+            way = time_path([joints, *behind[:-1:2][::-1]], limits, arm.acceleration / 4)
+            yield from self._run(way, setting, contact=True)
 
     def _check_effort(self) -> None:
         efforts = self._senses.body.efforts
