@@ -32,7 +32,7 @@ def domain():
 
 @contextlib.contextmanager
 def server(action, name, script, goals):
-    """The script's last is ``reject``, ``late`` (accepts after 6 s), or an error code to abort with."""
+    """The script's last is ``reject``, ``late`` (accept after 6 s), or a code to abort with."""
 
     def consider(goal):
         goals.append(goal)

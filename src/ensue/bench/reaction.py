@@ -26,20 +26,20 @@ _ANSWERS = {
     "recover": ("nudge", "head", ("change", "discovery", "disturbance"), "trajectory"),
     "replan": ("move", "head", ("plan",), "trajectory"),
 }
-"""The disturbance, the camera that shows it, what must come first, and the command that answers."""
+"""The disturbance, the camera that shows it, what comes first, and the command that answers."""
 
 
 def _scene(rounds: int, folder: Path) -> str:
     """In each round an apple takes the spot that a mug is meant for, and is cleared away.
 
-    The mug is nudged as the arm goes to fetch it back, and a hand reaches in as each thing is carried.
+    The apple is nudged as the arm goes for it, and a hand reaches in as each thing is carried.
     """
     disturbances = []
     for n in range(rounds):
         early = {"during": "pick", "object": "mug", "onset": 0.3}
         disturbances += [
             early | {"do": "move", "victim": "apple", "to": "box_lid", "skip": 2 * n},
-            early | {"do": "nudge", "skip": 2 * n + 1},
+            early | {"do": "nudge", "object": "apple", "skip": n},
             *({"do": "hand", "during": "place", "onset": 0.3, "skip": 3 * n + k} for k in range(3)),
         ]
     objects = [{"name": kind, "kind": kind, "at": "table"} for kind in ("mug", "apple")]

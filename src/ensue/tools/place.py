@@ -20,7 +20,7 @@ from ensue.tools.runner import Steps, argument, finish
 
 _DROP = 0.003
 """How far above the surface the object is let go."""
-_SAG = 0.01
+_SAG = 0.03
 _LIFT = 0.125
 _SHELF_LIFT = 0.025
 _SHELF_DEPTH = 0.15
@@ -90,7 +90,7 @@ def placements(
 
 
 def _lower(arm: Arm, path: Path, spot: Pose, setting: Setting) -> Steps[None]:
-    """A load that has sagged in the fingers touches down a little early, which is no fault."""
+    """A load that has sagged or swung in the fingers touches down early, which is no fault."""
     try:
         yield from arm.mover.ease(path, setting)
     except ToolError as error:
