@@ -1,5 +1,6 @@
 """The executive's loop: follow the plan while it is good, and mend it when it is not."""
 
+from collections import Counter
 from functools import partial
 
 from py_trees.common import Status
@@ -24,7 +25,7 @@ _FOR_A_PERSON = (*SEIZED, Fault.HALTED, Fault.NOT_CLEAR)
 _BLAMELESS = (*_FOR_A_PERSON, Fault.PAUSED, Fault.UNAVAILABLE, Fault.SCENE_CHANGED)
 _SETBACKS = 20
 """How often in a row a stage may be cut short by a change of scene, at no cost to it."""
-_TRIES = 4
+_SAME_OUTAGE = 6
 _AFTER_OUTAGE = 0.5
 
 
@@ -33,9 +34,8 @@ class Mission:
         self._context, self._agenda = context, agenda
         self._stages = Stages(context)
         self._remedies = Remedies(context)
-        self._setbacks = 0
-        self._outage: float | None = None
-        """When a node or a sensor first failed, unless a stage has been done since."""
+        self._setbacks: Counter[str] = Counter()
+        """The changes of scene and the outages that have cut stages short since one was done."""
         self._checked: State = {}
         self._explained = False
         """Whether an event has already said why the plan is about to be mended."""
@@ -70,7 +70,7 @@ class Mission:
                 status = tree.tick()
                 for call in agenda.stages[agenda.cursor : tree.cursor]:
                     self._remedies.succeeded(call)
-                    self._setbacks, self._outage = 0, None
+                    self._setbacks.clear()
                 agenda.cursor = tree.cursor
                 if status != Status.RUNNING or not self._monitor(tree.stop):
                     break
@@ -102,8 +102,8 @@ class Mission:
             context.memory.pause(str(error))
         if error.code is Fault.REJECTED:
             raise TaskError(ErrorCode.STOPPED, f"{error}; paused until resumed")
-        self._setbacks += error.code in (Fault.SCENE_CHANGED, Fault.UNAVAILABLE)
-        restless = error.code is Fault.SCENE_CHANGED and self._setbacks > _SETBACKS
+        self._setbacks[str(error)] += error.code in (Fault.SCENE_CHANGED, Fault.UNAVAILABLE)
+        restless = error.code is Fault.SCENE_CHANGED and self._setbacks.total() > _SETBACKS
         self._agenda.failures[call] += error.code not in _BLAMELESS or restless
         self._explained = True
 
@@ -115,10 +115,9 @@ class Mission:
             context.memory.pause(ending.message)
         context.job = None
         if error and error.code is Fault.UNAVAILABLE:
-            self._outage = self._outage or context.now
-            if context.now > self._outage + context.settings.patience and self._setbacks > _TRIES:
+            if (repeats := self._setbacks[str(error)]) > _SAME_OUTAGE:
                 raise TaskError(ErrorCode.NOT_READY, str(error))
-            again = context.now + _AFTER_OUTAGE * min(self._setbacks, _TRIES)
+            again = context.now + _AFTER_OUTAGE * repeats
             while context.now < again:
                 yield
         is_prompt = error is None or error.code is Fault.SCENE_CHANGED

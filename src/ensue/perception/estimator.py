@@ -104,6 +104,7 @@ class Estimator:
         body, still = nearest[0], np.abs(nearest[0].joints - nearest[-1].joints).max() < _STILL
         if still:
             self._register(observation, body)
+        self._tracker.carry(self._bodies[-1].tcp)
         before = dict(self._tracker.tracks)
         self._tracker.update(observation, body.tcp[:3, 3])
         self._survey.read_lids(observation)

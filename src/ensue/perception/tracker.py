@@ -136,7 +136,9 @@ class Tracker:
         alike = [self.tracks[name] for name in self._carried if self.tracks[name].kind == seen.kind]
         if not alike or math.dist(seen.shape.centre, tcp) > _WITHIN_HAND:
             return False
-        apart = all(math.dist(each.shape.centre, seen.shape.centre) > _VAGUE for each in alike)
+        apart = not any(
+            each.shape.polygon.dwithin(seen.shape.polygon, _VAGUE / 2) for each in alike
+        )
         return not (apart and supporting(seen.shape, self.site.regions.items(), _TOUCHING))
 
     def _settle(self, shape: Prism, name: str, above: float) -> tuple[str, Prism]:
