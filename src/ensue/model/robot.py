@@ -229,9 +229,9 @@ class Robot(Entry):
 
     @model_validator(mode="after")
     def _check_arm(self) -> Self:
-        listed = ", ".join(self.joints)
+        root, listed = self.root, ", ".join(self.joints)
         if len(self.joints) < 6:
-            raise ValueError(f"arm: six joints must lie between {self.root} and the TCP: {listed}")
+            raise ValueError(f"arm: six joints must lie between {root} and the TCP: {listed}")
         for entry, posture in (("arm.ready", self.arm.ready), ("arm.stow", self.arm.stow)):
             if len(posture) != len(self.joints):
                 raise ValueError(f"{entry}: expected {len(self.joints)} positions, for {listed}")
@@ -240,6 +240,8 @@ class Robot(Entry):
             ):
                 if not low <= position <= high:
                     raise ValueError(f"{entry}: {name} goes from {low:g} to {high:g} radians")
+        for which in ("velocity", "effort"):
+            self.limits(which)
         if self.gripper.shut == self.gripper.wide:
             raise ValueError("gripper: 'shut' and 'wide' must differ")
         for link in self._urdf.findall("link"):

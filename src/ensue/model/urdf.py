@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from xml.parsers.expat import ExpatError
 
 import xacro
 
@@ -28,10 +29,11 @@ def merge(paths: Sequence[Path], arguments: Mapping[str, str]) -> Element:
     for path in paths:
         try:
             if path.suffix == ".xacro":
-                root = ElementTree.fromstring(xacro.process(str(path), mappings=dict(arguments)))
+                expanded = xacro.process_file(str(path), mappings=dict(arguments))
+                root = ElementTree.fromstring(expanded.toxml())
             else:
                 root = ElementTree.parse(path).getroot()
-        except (OSError, ElementTree.ParseError, xacro.XacroException) as error:
+        except (OSError, ElementTree.ParseError, ExpatError, xacro.XacroException) as error:
             raise ValueError(f"cannot read {path}: {error}") from None
         for mesh in root.iter("mesh"):
             mesh.set("filename", str(resolve(mesh.attrib["filename"], path)))
