@@ -95,6 +95,8 @@ class Disturber:
             if getattr(self, f"_{cue.what.do}")(cue, now):
                 self._cues.remove(cue)
                 self.fired.append(cue.what.model_dump(exclude_defaults=True))
+                if cue.what.do == "add":
+                    break  # The next must wait until the judge has seen the newcomer.
         if now >= self._hand_until:
             self._hand_until = math.inf
             self._world.show_hand(None)
