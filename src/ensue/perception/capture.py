@@ -58,7 +58,7 @@ def capture(site: Site, robot: Robot, body: Body, views: Sequence[View]) -> Capt
     depth, back, notes = Depth(views, body, kinematics), np.eye(4), []
     if site.fixtures:
         registration = Registration(site)
-        registration.fit(depth.cloud)
+        registration.fit(depth.cloud, views[0].pose[:3, 3])
         nearest = _nearest_fixture(site, body.base)
         back = geometry.invert(registration.moves[nearest])
         if (gap := geometry.separation(body.base, back @ body.base)[0]) > _SAME:
