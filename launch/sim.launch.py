@@ -11,6 +11,7 @@ from launch_ros.actions import Node
 
 from ensue.model.files import InputError, unknown
 from ensue.ros import graph, launching
+from ensue.ros.supervisor import sweep_shared_memory
 from ensue.sim import nav2
 from ensue.sim.scene import Scene, load_scene
 from launch import Action, LaunchDescription
@@ -31,6 +32,7 @@ def start(given: launching.Given) -> list[Action]:
     scene, choices = load_scene(given["scene"]), launching.choices(given)
     folder = Path(tempfile.mkdtemp(prefix="ensue-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    atexit.register(sweep_shared_memory)
     simulator, *agent = graph.simulation(
         given["scene"],
         folder,

@@ -152,14 +152,13 @@ def spin(make: Callable[[], EnsueNode]) -> NoReturn:
         traceback.print_exc()
         status = 1 if node else REFUSED
     listen(signal.SIG_IGN)
-    try:
-        limit = time.monotonic() + _SHUTDOWN_TIME
-        while node and not node.wind_down() and time.monotonic() < limit:
-            executor.spin_once(0.02)
-        executor.shutdown()
-        if node:
-            node.destroy_node()
-        rclpy.shutdown()
-    finally:
-        sys.stdout.flush()
-        os._exit(status)  # moveit_py crashes as it is torn down.
+    limit = time.monotonic() + _SHUTDOWN_TIME
+    while node and not node.wind_down() and time.monotonic() < limit:
+        executor.spin_once(0.02)
+    executor.shutdown()
+    if node:
+        node.destroy_node()
+    rclpy.shutdown()
+    if {"moveit", "nav2_simple_commander"} & set(sys.modules):
+        os._exit(status)  # One crashes as it is torn down, and the other's thread cannot be joined.
+    sys.exit(status)

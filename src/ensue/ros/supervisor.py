@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import fcntl
 import os
 import signal
 import socket
@@ -18,6 +19,8 @@ from ensue.ros.graph import ONE_THREAD, REFUSED, RESPAWNED, SIMULATION_DOMAIN, S
 _PR_SET_PDEATHSIG = 1
 _GRACE = 8.0
 _LAST_DOMAIN = 101
+_SHARED_MEMORY = Path("/dev/shm")
+_JUST_MADE = 2.0
 
 
 @contextlib.contextmanager
@@ -37,6 +40,19 @@ def free_domain() -> Iterator[int]:
 def end_with_parent() -> None:
     """For ``preexec_fn``: the child gets SIGTERM even if its parent is killed outright."""
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def sweep_shared_memory() -> None:
+    """Remove what Fast DDS leaves of a killed process: 20 MB, and ports that swallow messages.
+
+    Each segment and port has a lock file, which its users hold for as long as they live.
+    """
+    for lock in _SHARED_MEMORY.glob("fastrtps_*_[es]l"):
+        with contextlib.suppress(OSError), lock.open() as file:
+            if time.time() > lock.stat().st_mtime + _JUST_MADE:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                for name in (lock.name[:-3], f"sem.{lock.name[:-3]}_mutex", lock.name):
+                    (_SHARED_MEMORY / name).unlink(missing_ok=True)
 
 
 class Supervisor:
@@ -95,3 +111,4 @@ class Supervisor:
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(child.pid, signal.SIGKILL)
                 child.wait()
+        sweep_shared_memory()
