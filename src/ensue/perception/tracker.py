@@ -118,7 +118,10 @@ class Tracker:
         detections = sorted(observation.detections, key=lambda each: -each.shape.polygon.area)
         matches = _associate(detections, resting)
         for track in resting:
-            if track not in matches.values() and _in_plain_view(track.shape, observation.view):
+            if track in matches.values():
+                continue
+            ousted = any(_takes_place_of(seen, track) for seen in detections)
+            if ousted or _in_plain_view(track.shape, observation.view):
                 # A glimpse by another camera at this very time was of where it has gone.
                 last_seen = min(track.last_seen, now - 1e-3)
                 self.tracks[track.id] = replace(track, lost=True, last_seen=last_seen)
@@ -232,6 +235,13 @@ def _mismatch(seen: Detection, track: Track) -> float:
     # Two glimpses may be of an object's two ends.
     gate = _TOUCHING if track.whole or seen.whole else _VAGUE
     return distance if a.polygon.dwithin(b.polygon, gate) else _APART
+
+
+def _takes_place_of(seen: Detection, track: Track) -> bool:
+    """Two things of one kind cannot fill the same space."""
+    a, b = seen.shape, track.shape
+    level = seen.kind == track.kind and b.bottom < a.centre[2] < b.top
+    return level and a.polygon.intersection(b.polygon).area > 0.3 * b.polygon.area
 
 
 def _in_plain_view(shape: Prism, view: View) -> bool:
