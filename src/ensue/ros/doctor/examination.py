@@ -47,13 +47,13 @@ def examine(visitor: Visitor, robot: Robot, site: Site, choices: Choices) -> lis
 
 
 def _listen(visitor: Visitor, probe: Probe, meanwhile: Callable[[], None]) -> float:
-    """Until enough has come from each topic that has a publisher. Gives the seconds it took."""
+    """Until enough has come from each topic, since discovery may be slow. Gives the seconds."""
 
     def lacking() -> bool:
         return any(
             len(probe.arrivals[each.topic]) < (timing.ENOUGH if each.rate else 1)
             for each in probe.streams
-            if each.kind is not TFMessage and probe.publishers(each.topic)
+            if each.kind is not TFMessage
         )
 
     began = time.monotonic()
