@@ -1,0 +1,36 @@
+"""Short phrases as unit vectors, in which like meanings lie close."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ensue.model.pretrained import WORDS
+from ensue.state.geometry import Array
+
+_MOST_TOKENS = 64
+
+
+@cache
+def _model() -> tuple[Any, Any]:
+    """Loaded on first use: a request made of known words needs no model."""
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    folder, options = WORDS.folder(), onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.enable_padding()
+    tokenizer.enable_truncation(_MOST_TOKENS)
+    return tokenizer, onnxruntime.InferenceSession(folder / "onnx" / "model.onnx", options)
+
+
+def embed(phrases: Sequence[str]) -> Array:
+    """One row for each phrase: the mean of its tokens' vectors."""
+    tokenizer, session = _model()
+    batch = tokenizer.encode_batch(list(phrases))
+    ids, mask = np.array([e.ids for e in batch]), np.array([e.attention_mask for e in batch])
+    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    sums = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True)
