@@ -5,3 +5,4 @@ Prism shape
 bool whole
 # The width of a pixel at the object, in metres.
 float64 resolution
+Part[] parts

@@ -10,3 +10,4 @@ string region
 bool lost
 builtin_interfaces/Time first_seen
 builtin_interfaces/Time last_seen
+Part[] parts

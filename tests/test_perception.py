@@ -8,7 +8,7 @@ import pytest
 from ensue.bench.in_mujoco import Simulation
 from ensue.bench.trial import Trial
 from ensue.executive.verifier import Check, verify
-from ensue.perception.segmenters import Segment
+from ensue.perception.frames import Segment
 from ensue.perception.shapes import measure
 from ensue.state import geometry
 from ensue.state.events import Kind

@@ -21,8 +21,9 @@ from ensue.motion.collisions import CollisionScene
 from ensue.motion.localiser import Localiser
 from ensue.motion.stations import settle
 from ensue.perception.estimator import PERIOD, Estimator
+from ensue.perception.frames import Frame
 from ensue.perception.perceiver import Perceiver
-from ensue.perception.segmenters import Frame, make_segmenter
+from ensue.perception.segmenters import Setup, make_segmenter
 from ensue.planning.engine import Engine
 from ensue.planning.planner import Planner
 from ensue.state.belief import Belief, Body
@@ -92,7 +93,7 @@ class Agent:
         self._robot, self._sensors = robot, sensors
         self._kinematics = CollisionScene(robot)
         self._localiser = Localiser(site)
-        self._perceiver = Perceiver(make_segmenter(segmenter, site.domain))
+        self._perceiver = Perceiver(make_segmenter(segmenter, Setup(site.domain, site, robot)))
         self._estimator = Estimator(robot, site)
         self._guard = _Guard(robot)
         planner = arm_planner or ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))

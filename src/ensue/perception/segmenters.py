@@ -1,63 +1,70 @@
 """Segmenters say which pixels make up an object, and of what kind it is."""
 
-from collections.abc import Callable, Iterator
+import pkgutil
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
 from ensue.model.domain import Domain
 from ensue.model.files import InputError, unknown
-from ensue.state.geometry import View
+from ensue.model.robot import Robot
+from ensue.model.site import Site
+from ensue.perception.frames import Frame, Segment
 
 INSTANCES = 256
 """A label is this times the kind's place in its domain (from 1), plus any instance number."""
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """Images of one camera at one time, all of the same size."""
+@dataclass(frozen=True)
+class Setup:
+    """What a segmenter is made with. A recording may come with neither site nor robot."""
 
-    stamp: float
-    camera: str
-    view: View
-    labels: NDArray[np.uint16] | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Segment:
-    kind: str
-    window: tuple[slice, slice]
-    """The rows and columns of the image that hold the object."""
-    mask: NDArray[np.bool_]
-    """Its pixels, within that window."""
+    domain: Domain
+    site: Site | None = None
+    robot: Robot | None = None
 
 
 class Segmenter(Protocol):
-    def segment(self, frame: Frame) -> Iterator[Segment]: ...
+    def segment(self, frame: Frame) -> Iterable[Segment]: ...
 
 
 class LabelSegmenter:
     """Reads a simulator's label image. Instance numbers split masks, and are not identities."""
 
-    def __init__(self, domain: Domain) -> None:
-        self._kinds = list(domain.kinds)
+    def __init__(self, setup: Setup) -> None:
+        self._kinds = list(setup.domain.kinds)
 
     def segment(self, frame: Frame) -> Iterator[Segment]:
         if frame.labels is None:
-            raise ValueError(f"the labels segmenter needs a label image from {frame.camera}")
+            raise InputError(f"the labels segmenter needs a label image from {frame.camera}")
         for label, window in enumerate(ndimage.find_objects(frame.labels), start=1):
             if window and 1 <= label // INSTANCES <= len(self._kinds):
                 kind = self._kinds[label // INSTANCES - 1]
                 yield Segment(kind, window, frame.labels[window] == label)
 
 
-SEGMENTERS: dict[str, Callable[[Domain], Segmenter]] = {"labels": LabelSegmenter}
+@dataclass(frozen=True)
+class Offer:
+    """A segmenter, whose module is imported only when it is chosen."""
+
+    maker: str
+    """``module:name`` of what makes it from a ``Setup``."""
+    reads: str = "color"
+    """The stream that it needs besides depth, by its key in the robot file."""
 
 
-def make_segmenter(name: str, domain: Domain) -> Segmenter:
+SEGMENTERS = {
+    "labels": Offer("ensue.perception.segmenters:LabelSegmenter", reads="labels"),
+}
+
+
+def offer(name: str) -> Offer:
     if name not in SEGMENTERS:
         raise InputError(unknown("segmenter", name, SEGMENTERS))
-    return SEGMENTERS[name](domain)
+    return SEGMENTERS[name]
+
+
+def make_segmenter(name: str, setup: Setup) -> Segmenter:
+    return pkgutil.resolve_name(offer(name).maker)(setup)

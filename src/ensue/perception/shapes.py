@@ -6,7 +6,7 @@ import shapely
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ensue.perception.segmenters import Segment
+from ensue.perception.frames import Segment
 from ensue.state import geometry
 from ensue.state.belief import Detection
 from ensue.state.geometry import Array, Prism, View

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from ensue.model.regions import supporting
 from ensue.model.site import Site
 from ensue.state import geometry
-from ensue.state.belief import Detection, Observation, Track, is_object
+from ensue.state.belief import UNKNOWN, Detection, Observation, Track, is_object
 from ensue.state.geometry import Array, Pose, Prism, View
 from ensue.state.variables import ELSEWHERE, GRIPPER
 
@@ -39,8 +39,8 @@ class Tracker:
         self._counts: Counter[str] = Counter()
         self._glimpsed: set[str] = set()
         """The objects that have never been seen whole, nor held."""
-        self._carried: dict[str, Prism] = {}
-        """The shapes of the held object and of what stands on it, when it was grasped."""
+        self._carried: dict[str, Track] = {}
+        """The held object and what stands on it, when it was grasped."""
         self._grasped_at = np.eye(4)
 
     @property
@@ -70,13 +70,13 @@ class Tracker:
             track = min(near, key=lambda each: (each.lost, self._distance_to_grip(each, point)))
         else:
             lump = Prism(geometry.rectangle(geometry.pose(x, y), 0.07, 0.07), z - 0.07, z + 0.02)
-            track = self._create(Detection("unknown", lump, False, 1.0), now)
+            track = self._create(Detection(UNKNOWN, lump, False, 1.0), now)
         self.tracks[track.id] = replace(track, region=GRIPPER, lost=False)
         self._take(track, tcp)
 
     def _take(self, track: Track, tcp: Pose) -> None:
         riders = [each for each in self.tracks.values() if each.region == track.id]
-        self._carried = {each.id: each.shape for each in (track, *riders)}
+        self._carried = {each.id: each for each in (track, *riders)}
         self._glimpsed -= set(self._carried)
         self._grasped_at = tcp
 
@@ -87,15 +87,16 @@ class Tracker:
 
     def carry(self, tcp: Pose) -> None:
         motion = tcp @ geometry.invert(self._grasped_at)
-        for name, shape in self._carried.items():
-            self.tracks[name] = replace(self.tracks[name], shape=shape.moved(motion))
+        for name, grasped in self._carried.items():
+            moved = grasped.moved(motion)
+            self.tracks[name] = replace(self.tracks[name], shape=moved.shape, parts=moved.parts)
 
     def shift(self, moves: dict[str, Pose]) -> None:
         """Regions have been found elsewhere, and what is in them goes along."""
         for track in list(self.tracks.values()):
             move = moves.get(self.site.ground(track.region, self.tracks) or "")
             if move is not None:
-                self.tracks[track.id] = replace(track, shape=track.shape.moved(move))
+                self.tracks[track.id] = track.moved(move)
 
     def release(self) -> None:
         """The fingers hold nothing any more. What was not resting on something has fallen."""
@@ -157,7 +158,7 @@ class Tracker:
         track = Track(
             name, seen.kind, shape, seen.whole, seen.resolution, region, False, first_seen, now
         )
-        self.tracks[name] = track
+        self.tracks[name] = track = replace(track, parts=seen.parts)
         if seen.whole:
             self._glimpsed.discard(name)
         return track

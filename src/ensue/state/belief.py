@@ -1,6 +1,6 @@
 """What the sensors report, and what the robot believes. All geometry is in the map frame."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,8 @@ from ensue.state import geometry
 from ensue.state.geometry import Array, Pose, Prism, View
 from ensue.state.variables import NOTHING, Key, Value, Variable
 
+UNKNOWN = "unknown"
+"""The kind of an object that has not been recognised."""
 EMPTY_GAP = 0.002
 """Fingers closer than this hold nothing."""
 MOVED = 0.02
@@ -37,6 +39,14 @@ class Body:
 
 
 @dataclass(frozen=True)
+class Part:
+    """A named part of an object, such as its handle."""
+
+    name: str
+    shape: Prism
+
+
+@dataclass(frozen=True)
 class Detection:
     """An object in one camera frame."""
 
@@ -46,6 +56,7 @@ class Detection:
     """False if part of its top may be hidden, so that the outline may be too small."""
     resolution: float
     """The width of a pixel at the object."""
+    parts: tuple[Part, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,6 +111,11 @@ class Track:
     """True if that place has since been seen without it."""
     first_seen: float
     last_seen: float
+    parts: tuple[Part, ...] = ()
+
+    def moved(self, transform: Pose) -> "Track":
+        parts = tuple(Part(each.name, each.shape.moved(transform)) for each in self.parts)
+        return replace(self, shape=self.shape.moved(transform), parts=parts)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,9 @@ from functools import partial
 from ensue_ros import msg
 from sensor_msgs.msg import CameraInfo, Image
 
+from ensue.perception.frames import Frame
 from ensue.perception.perceiver import Perceiver
-from ensue.perception.segmenters import Frame, make_segmenter
+from ensue.perception.segmenters import Setup, make_segmenter
 from ensue.ros.convert import encode, pixels_of, seconds, to_view
 from ensue.ros.node import NEWEST, EnsueNode, spin
 from ensue.ros.transforms import Transforms
@@ -22,7 +23,8 @@ class PerceptionNode(EnsueNode):
     def __init__(self) -> None:
         super().__init__("perception")
         segmenter = self.setting("segmenter", "labels", "What finds the objects in an image.")
-        self._core = Perceiver(make_segmenter(segmenter, self.site.domain))
+        setup = Setup(self.site.domain, self.site, self.robot)
+        self._core = Perceiver(make_segmenter(segmenter, setup))
         self._transforms = Transforms(self, self.robot.topics)
         self._observations = self.create_publisher(msg.Observation, "observations", 10)
         self._latest: dict[str, dict[str, Image | CameraInfo]] = {}

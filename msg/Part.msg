@@ -1,0 +1,3 @@
+# A named part of an object, such as its handle.
+string name
+Prism shape

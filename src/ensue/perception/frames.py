@@ -1,0 +1,91 @@
+"""What a camera gives at one time, and the pixels of one object in it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from ensue.model.files import InputError
+from ensue.state import geometry
+from ensue.state.belief import Belief, Body
+from ensue.state.geometry import Array, Pose, View
+
+Mask = NDArray[np.bool_]
+Colours = NDArray[np.uint8]
+"""Rows x columns x red, green and blue."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A colour image. Its size, lens, frame and time need not be the depth image's."""
+
+    stamp: float
+    pose: Pose
+    """Its optical frame in the map frame, at its own time."""
+    intrinsics: tuple[float, ...]
+    """fx, fy, cx, cy in pixels."""
+    colours: Colours
+
+    def project(self, points: Array) -> Array:
+        """The row and the column (... x 2) at which points in the map frame show; NaN if behind."""
+        fx, fy, cx, cy = self.intrinsics
+        x, y, z = np.moveaxis(geometry.apply(geometry.invert(self.pose), points), -1, 0)
+        z = np.where(z > 0, z, np.nan)
+        return np.stack([fy * y / z + cy, fx * x / z + cx], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """An object, or a part of one, in the depth image."""
+
+    kind: str
+    """One of the domain's, or ``UNKNOWN``."""
+    window: tuple[slice, slice]
+    """The rows and columns of the depth image that hold it."""
+    mask: Mask
+    """Its pixels, within that window."""
+    score: float = 1.0
+    """How sure the segmenter is of the kind, from 0 to 1."""
+    part: str = ""
+    """Such as ``handle``, if this is only that part of an object which has a segment too."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.part}".strip()
+
+    @classmethod
+    def of(cls, kind: str, mask: Mask, score: float = 1.0, part: str = "") -> "Segment | None":
+        """From a mask as large as the depth image; None if it is empty."""
+        windows = ndimage.find_objects(mask.astype(np.uint8))
+        return cls(kind, windows[0], mask[windows[0]], score, part) if windows else None
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    stamp: float
+    """The depth image's."""
+    camera: str
+    view: View
+    labels: NDArray[np.uint16] | None = None
+    """Of the depth image's size."""
+    picture: Picture | None = None
+    body: Body | None = None
+    """The robot's posture at the depth image's time."""
+    belief: Belief = field(default_factory=Belief)
+    """The latest, which says where the furniture was found."""
+
+    def need_picture(self) -> Picture:
+        if self.picture is None:
+            raise InputError(f"this segmenter needs a colour image from the camera {self.camera}")
+        return self.picture
+
+    @cached_property
+    def _in_picture(self) -> Array:
+        return np.moveaxis(self.need_picture().project(self.view.grid()), -1, 0)
+
+    def onto_depth(self, mask: Mask) -> Mask:
+        """The depth pixels whose points show within a mask of the colour image."""
+        places = np.nan_to_num(self._in_picture, nan=-1.0)
+        return ndimage.map_coordinates(mask, places, order=0, mode="grid-constant")
