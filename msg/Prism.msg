@@ -2,3 +2,5 @@
 geometry_msgs/Polygon outline
 float64 bottom
 float64 top
+# x, y, z of points on its upper surface; empty for an object that fills the prism.
+float32[] relief

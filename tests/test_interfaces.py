@@ -23,6 +23,9 @@ JAZZY = {
     "control_msgs/action/FollowJointTrajectory": (
         "738ebcb7a2d7cfa42f9f1001cc99ce3a4383d1cfe508015d9be8485e4b1c66f6"
     ),
+    "vision_msgs/msg/Detection2DArray": (
+        "214274120007f4a683866481336b70310268cfa107aebe9d594a6acf75bda968"
+    ),
 }
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from ensue.perception.frames import Segment
+from ensue.perception.relief import relief
 from ensue.state import geometry
 from ensue.state.belief import Detection
 from ensue.state.geometry import Array, Prism, View
@@ -44,7 +45,8 @@ def measure(segment: Segment, view: View) -> Detection | None:
     outline = hull.buffer(resolution / 4, join_style="mitre", cap_style="square").simplify(3e-4)
     on_top = np.zeros_like(mask)
     on_top[mask] = kept & (points[:, 2] > top - _TOP_LAYER)
-    shape = Prism(shapely.get_coordinates(outline)[:-1], float(bottom), float(top))
+    surface = relief(points[kept], outline, resolution)
+    shape = Prism(shapely.get_coordinates(outline)[:-1], float(bottom), float(top), surface)
     return Detection(segment.kind, shape, _is_whole(segment, view, on_top), resolution)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -137,6 +137,8 @@ class Prism:
     outline: Array
     bottom: float
     top: float
+    relief: Array = field(default_factory=lambda: np.empty((0, 3)))
+    """Points on the upper surface (N x 3) of what does not fill its prism, such as a cross."""
 
     @cached_property
     def polygon(self) -> shapely.Polygon:
@@ -161,7 +163,8 @@ class Prism:
         there = apply(transform, self.centre)
         flat = pose(there[0], there[1], yaw=yaw_of(transform)) @ pose(-x, -y)
         rise = there[2] - z
-        return Prism(apply(flat, self.outline), self.bottom + rise, self.top + rise)
+        relief = apply(pose(z=rise) @ flat, self.relief.reshape(-1, 3))
+        return Prism(apply(flat, self.outline), self.bottom + rise, self.top + rise, relief)
 
 
 @dataclass(frozen=True, eq=False)
