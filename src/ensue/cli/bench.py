@@ -92,15 +92,18 @@ def _show(figures: dict[str, Figure]) -> None:
     console.print(table)
 
 
-def _report(figures: dict[str, Figure], failures: dict[str, list[str]], path: Path) -> Report:
+def _report(
+    figures: dict[str, Figure], failures: dict[str, list[str]], path: Path | None
+) -> Report:
     for cause, failed in failures.items():
         say(f"{len(failed):4} failed: {cause}: {', '.join(failed[:8])}{' ...' * (len(failed) > 8)}")
-    say(f"Every trial is in {path}")
+    if path:
+        say(f"Every trial is in {path}")
     return {
         "figures": {name: figure.value for name, figure in figures.items()},
         "intervals": {name: figure.interval for name, figure in figures.items() if figure.interval},
         "failures": failures,
-        "results": str(path),
+        "results": path and str(path),
     }
 
 
@@ -148,11 +151,20 @@ def _endurance(options: argparse.Namespace) -> Report:
     return _report(figures, failed, folder)
 
 
+def _preferences(options: argparse.Namespace) -> Report:
+    from ensue.bench import preferences
+
+    placed = [preferences.place(each) for each in preferences.load(options.file)]
+    _show(figures := preferences.figures(placed))
+    return _report(figures, preferences.failures(placed), None)
+
+
 _SUITES = {
     "tamp": _tamp,
     "disturbance": _disturbance,
     "reaction": _reaction,
     "endurance": _endurance,
+    "preferences": _preferences,
 }
 
 
@@ -160,6 +172,9 @@ def main(options: argparse.Namespace) -> Outcome:
     check_simulation(options)
     if options.cluster and options.backend == "loky":
         raise InputError("--cluster: also give --backend dask or --backend ray")
+    if (options.suite == "preferences") != bool(options.file):
+        cause = "takes no FILE" if options.file else "needs a FILE of scenarios"
+        raise InputError(f"the {options.suite} suite {cause}")
     for name in ("scenes", "without"):
         if getattr(options, name) and options.suite != "tamp":
             raise InputError(f"--{name}: the {options.suite} suite has fixed cases")

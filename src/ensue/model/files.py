@@ -117,14 +117,14 @@ def _whereabouts(text: bytes, error: yaml.MarkedYAMLError) -> str:
     return f"line {number + 1}, {line[:60]!r}: "
 
 
-def read(path: Path) -> dict[str, Any]:
+def parse(path: Path) -> Any:
     try:
         with path.open("rb") as file:
             text = file.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:
             raise InputError(f"{path}: larger than {MAX_BYTES} bytes")
         _check_extent(text)
-        content = yaml.load(text, _Loader)
+        return yaml.load(text, _Loader)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
@@ -133,7 +133,10 @@ def read(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not UTF-8 text ({error.reason})") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {error}") from None
-    if not isinstance(content, dict):
+
+
+def read(path: Path) -> dict[str, Any]:
+    if not isinstance(content := parse(path), dict):
         raise InputError(f"{path}: expected keys with values, such as 'format: 1'")
     return {fold(key): value for key, value in content.items()}
 
