@@ -2,8 +2,10 @@
 
 import argparse
 import contextlib
+import json
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 from rich import box
@@ -12,7 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from ensue.bench import disturbance, tamp
-from ensue.bench.batch import Ledger, Row, run_all
+from ensue.bench.batch import FORMAT, Ledger, Row, run_all
 from ensue.bench.random_scenes import LAYOUTS
 from ensue.bench.statistics import Figure
 from ensue.bench.trial import Trial
@@ -159,11 +161,31 @@ def _preferences(options: argparse.Namespace) -> Report:
     return _report(figures, preferences.failures(placed), None)
 
 
+def _shapes(options: argparse.Namespace) -> Report:
+    from ensue.bench import shapes
+
+    count, path = options.trials or shapes.TRIALS, run_folder(options, "shapes") / "picks.jsonl"
+    if options.sim != "mujoco" or options.backend != "loky":
+        raise InputError("the shapes suite runs in MuJoCo, on this machine")
+    done, failures = [], dict[str, list[str]]()
+    jobs = options.jobs or len(os.sched_getaffinity(0))
+    with _progress("shapes", count * len(shapes.names())) as advance, path.open("w") as file:
+        for each in shapes.attempts(options.seed, count, options.segmenter, jobs):
+            done.append(each)
+            print(json.dumps({"format": FORMAT} | asdict(each)), file=file, flush=True)
+            if each.failure:
+                failures.setdefault(each.failure, []).append(f"{each.shape} {each.seed}")
+            advance()
+    _show(figures := shapes.figures(done))
+    return _report(figures, failures, path)
+
+
 _SUITES = {
     "tamp": _tamp,
     "disturbance": _disturbance,
     "reaction": _reaction,
     "endurance": _endurance,
+    "shapes": _shapes,
     "preferences": _preferences,
 }
 

@@ -88,7 +88,7 @@ def parser() -> argparse.ArgumentParser:
         )
     run.add_argument("--gui", action="store_true", help="open Gazebo's window")
     run.add_argument("--animation", action="store_true", help="write a GIF of the run")
-    suites = ("tamp", "disturbance", "reaction", "endurance", "preferences")
+    suites = ("tamp", "disturbance", "reaction", "endurance", "shapes", "preferences")
     bench.add_argument("suite", choices=suites, metavar="SUITE", help=", ".join(suites))
     # Not nargs="?", with which Python 3.11 refuses an option between the suite and the file.
     bench.add_argument(

@@ -13,11 +13,14 @@ Rows = Annotated[tuple[Annotated[int, Field(ge=1, le=100)], ...], Field(min_leng
 class Part(Entry):
     """One solid of a simulated object, in a frame at the middle of the object's underside."""
 
-    shape: Literal["box", "cylinder", "sphere"] = "box"
+    shape: Literal["box", "cylinder", "sphere", "cone", "wedge"] = "box"
+    """A cylinder's and a cone's axis is z. A wedge rises along x."""
     size: Size
     """Full extents along x, y and z, in metres."""
     at: Vector | None = None
     """Its centre; by default it stands on the origin."""
+    turn: Vector = (0.0, 0.0, 0.0)
+    """Degrees about x, y and z, in that order."""
     colour: Vector = (0.7, 0.7, 0.7)
     solid: bool = True
     """False for decoration, which collides with nothing."""
@@ -38,6 +41,8 @@ class Tray(Entry):
 class Kind(Entry):
     words: tuple[str, ...] = ()
     """What people call it, besides its name."""
+    named_parts: tuple[Name, ...] = ()
+    """Such as ``handle``: what a segmenter that takes prompts looks for on it."""
     properties: tuple[Name, ...] = ()
     tray: Tray | None = None
     mass: Positive = 0.1

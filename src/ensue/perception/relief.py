@@ -13,6 +13,8 @@ _MOST = 600
 _TOP_LAYER = 0.015
 _FILLED = 0.85
 """An object whose top covers this share of its outline is as good as a prism."""
+_NARROW = 0.068
+"""A wider one may have to be gripped by some small feature, however well it fills its outline."""
 
 
 def relief(points: Array, outline: shapely.Polygon, resolution: float) -> Array:
@@ -23,7 +25,9 @@ def relief(points: Array, outline: shapely.Polygon, resolution: float) -> Array:
     coarse = _highest(highest, 1.5 * cell)
     on_top = np.count_nonzero(coarse[:, 2] > coarse[:, 2].max() - _TOP_LAYER)
     cells = max(len(coarse), outline.buffer(0.3 * cell).area / (1.5 * cell) ** 2)
-    return np.empty((0, 3)) if on_top >= _FILLED * cells else highest.round(4)
+    corners = shapely.get_coordinates(shapely.oriented_envelope(outline))
+    narrow = np.linalg.norm(np.diff(corners, axis=0), axis=1).min() < _NARROW
+    return np.empty((0, 3)) if narrow and on_top >= _FILLED * cells else highest.round(4)
 
 
 def _highest(points: Array, cell: float) -> Array:

@@ -21,6 +21,8 @@ _SHAPES = {
     "box": mujoco.mjtGeom.mjGEOM_BOX,
     "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER,
     "sphere": mujoco.mjtGeom.mjGEOM_SPHERE,
+    "cone": mujoco.mjtGeom.mjGEOM_MESH,
+    "wedge": mujoco.mjtGeom.mjGEOM_MESH,
 }
 
 
@@ -72,7 +74,12 @@ def build(scene: Scene) -> mujoco.MjModel:
         kind = site.domain.kinds[item.kind]
         body = world.add_body(name=f"object {index}")
         body.add_freejoint(name=body.name)
-        _add_solids(body, solids.object_solids(kind), kind.mass)
+        parts = solids.object_solids(kind)
+        _add_solids(body, parts, kind.mass)
+        for number, (geom, part) in enumerate(zip(body.geoms, parts, strict=True)):
+            if part.corners is not None:
+                geom.meshname = f"{body.name} part {number}"
+                spec.add_mesh(name=geom.meshname, uservert=part.corners.ravel())
     return spec.compile()
 
 

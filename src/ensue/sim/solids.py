@@ -1,12 +1,14 @@
 """The solids of a world, from which both simulators build theirs."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from scipy.spatial.transform import Rotation
 
 from ensue.model.files import Vector
-from ensue.model.kinds import Kind
+from ensue.model.kinds import Kind, Part
 from ensue.model.regions import Container, tray_boxes
 from ensue.model.site import Site
 from ensue.state import geometry
@@ -20,6 +22,13 @@ LID_DAMPING = 0.05
 LID_STOP = np.radians(112)
 JAMMED = 1e-3
 """The angle at which a jammed lid stops."""
+_CIRCLE = [(math.cos(turn) / 2, math.sin(turn) / 2) for turn in np.arange(32) * math.tau / 32]
+_CORNERS = {
+    "cone": [(0, 0, 0.5), *((x, y, -0.5) for x, y in _CIRCLE)],
+    "wedge": [(x, y, z) for x, z in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5)) for y in (-0.5, 0.5)],
+}
+"""Of the shapes that are built as convex meshes, in a unit box."""
+_CENTROIDS = {"cone": (0, 0, -1 / 4), "wedge": (1 / 6, 0, -1 / 6)}
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,16 @@ class Solid:
     colour: Vector
     shape: str = "box"
     collides: bool = True
+
+    @property
+    def corners(self) -> Array | None:
+        """In its box's frame, if it is built as a mesh."""
+        return np.multiply(_CORNERS[self.shape], self.box.size) if self.shape in _CORNERS else None
+
+    @property
+    def centroid(self) -> Array:
+        offset = np.multiply(_CENTROIDS.get(self.shape, 0.0), self.box.size)
+        return geometry.apply(self.box.pose, offset)
 
 
 HAND = [
@@ -67,12 +86,15 @@ def lid_solids(container: Container) -> list[Solid]:
     return solids
 
 
+def _solid(part: Part) -> Solid:
+    turn = Rotation.from_euler("xyz", part.turn, degrees=True).as_matrix()
+    box = Box(geometry.rigid(turn, part.centre), part.size)
+    return Solid(box, part.colour, part.shape, part.solid)
+
+
 def object_solids(kind: Kind) -> list[Solid]:
     """In the object's frame, at the middle of its underside."""
-    solids = [
-        Solid(Box(geometry.pose(*part.centre), part.size), part.colour, part.shape, part.solid)
-        for part in kind.parts
-    ]
+    solids = [_solid(part) for part in kind.parts]
     if kind.tray:
         return [Solid(box, solids[0].colour) for box in tray_boxes(solids[0].box, kind.tray)]
     return solids
@@ -93,6 +115,8 @@ def surface_points(kind: Kind) -> Array:
         if solid.shape == "sphere":
             middle = np.column_stack([ring, np.zeros(len(ring))])
             layers = [middle, middle[:, [0, 2, 1]], middle[:, [2, 0, 1]]]
+        if solid.corners is not None:
+            layers = [solid.corners]
         points.append(geometry.apply(solid.box.pose, np.vstack(layers)))
     return np.vstack(points)
 
@@ -109,5 +133,6 @@ def inertia(mass: float, solids: list[Solid]) -> tuple[Array, Array]:
     reach = [np.abs(each.box.pose[:3, :3]) @ each.box.size / 2 for each in solids]
     centres = np.array([each.box.pose[:3, 3] for each in solids])
     squares = ((centres + reach).max(axis=0) - (centres - reach).min(axis=0)) ** 2
-    centre = np.average(centres, axis=0, weights=[np.prod(each.box.size) for each in solids])
+    volumes = [np.prod(each.box.size) for each in solids]
+    centre = np.average([each.centroid for each in solids], axis=0, weights=volumes)
     return centre, mass / 12 * (squares.sum() - squares)

@@ -27,6 +27,8 @@ _AT_REST = 0.15
 """Radians per second."""
 _FOR_GOOD, _OUT_OF_SIGHT = 30.0, 6.0
 """Seconds after which a person is asked: about what stays in the way, and what cannot be seen."""
+_STRETCHED = 0.62
+"""Past this share of its reach, the effort of a brisk start would be taken for resistance."""
 _LADEN = 0.55
 """The share of its usual pace at which the arm moves a tray with loose things on it."""
 
@@ -87,10 +89,12 @@ class Mover:
         self.squeezing &= senses.body.gap >= EMPTY_GAP
         care = senses.speed * (_LADEN if setting.load and len(setting.load.ids) > 1 else 1.0)
         limits = (arm.contact_speed if contact else arm.speed) * care * self._scene.speed_limits
+        stretch = math.dist(senses.body.tcp[:2, 3], self._scene.shoulder[:2]) / self._scene.reach
+        acceleration = arm.acceleration * care**2 / (3 if contact and stretch > _STRETCHED else 1)
         while True:
             if np.abs(path[0] - senses.body.joints).max() > arm.path_tolerance:
                 raise ToolError(Fault.CONTROLLER, "the arm is not where its path starts")
-            trajectory = time_path(path, limits, arm.acceleration * care**2)
+            trajectory = time_path(path, limits, acceleration)
             yield  # Whatever has come in while this was planned gets the chance to stop it.
             self._guard.expect(self._intent(trajectory, setting))
             answered = senses.now + _GUARD_DELAY / 2  # What blocked the last path may not this one.

@@ -1,16 +1,18 @@
 """The ``pick`` tool. It chooses a grasp with which the object can also be placed."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ensue.model.kinds import Tray
 from ensue.motion import grasps
 from ensue.motion.arm import Path
 from ensue.motion.surroundings import Load, has_moved
 from ensue.state.belief import Track
 from ensue.state.calls import Fault, ToolCall, ToolError
-from ensue.state.geometry import Array, Pose
+from ensue.state.geometry import Array, Pose, Prism
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
 from ensue.tools.place import placements, way_out
@@ -56,7 +58,7 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         yield from finish(fingers)
         yield from arm.senses.glance()
         seen = argument(call, 0, arm.senses.belief.tracks, "an object")
-        if seen.lost or seen.shape.polygon.hausdorff_distance(track.shape.polygon) > _MOVED:
+        if seen.lost or not _still_fits(arm, plan, seen):
             continue
         yield from mover.ease(plan.out[::-1], empty)
         if (yield from mover.squeeze()):
@@ -71,15 +73,33 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
     raise ToolError(Fault.GRASP_MISSED, f"{call.args[0]} was not where the gripper went for it")
 
 
+def _still_fits(arm: Arm, plan: _Plan, seen: Track) -> bool:
+    """Whether a grasp survives a closer look. A relief shows that where the fingers go."""
+    shape, before = _solid(arm, seen), plan.load.track.shape
+    if not len(shape.relief):
+        return shape.polygon.hausdorff_distance(before.polygon) <= _MOVED
+    in_place = math.dist(shape.centre, before.centre) <= _MOVED
+    return in_place and grasps.fits(shape, plan.load.tcp, plan.gap, arm.robot.gripper)
+
+
+def _tray(arm: Arm, track: Track) -> Tray | None:
+    kind = arm.site.domain.kinds.get(track.kind)
+    return kind.tray if kind else None
+
+
+def _solid(arm: Arm, track: Track) -> Prism:
+    """Its shape. A tray's rim is known from its kind, better than any relief shows it."""
+    shape = track.shape
+    return replace(shape, relief=shape.relief[:0]) if _tray(arm, track) else shape
+
+
 def _grasps(
     arm: Arm, track: Track, from_side: bool, noise: float
 ) -> Iterator[tuple[Pose, Array, float]]:
     """TCP poses with their postures and finger gaps, the steadiest and most relaxed first."""
-    gripper = arm.robot.gripper
-    kind = arm.site.domain.kinds.get(track.kind)
-    tray = kind.tray if kind else None
-    floor = track.shape.bottom + (tray.wall if tray else 0.0)
-    pinches = grasps.pinches(track.shape, gripper, tray)
+    gripper, tray, shape = arm.robot.gripper, _tray(arm, track), _solid(arm, track)
+    floor = shape.bottom + (tray.wall if tray else 0.0)
+    pinches = grasps.pinches(shape, gripper, tray)
     options = [
         (
             60 * pinch.cost + 0.7 * rank + _upside_down(tcp) + arm.rng.normal(0, noise),
@@ -88,7 +108,7 @@ def _grasps(
         )
         for rank, pitch in enumerate(_FROM_SIDE if from_side else _FROM_ABOVE)
         for pinch in pinches
-        for tcp in grasps.grasp_poses(track.shape, pinch, pitch, gripper, floor)
+        for tcp in grasps.grasp_poses(shape, pinch, pitch, gripper, floor)
     ]
     options.sort(key=lambda option: option[0])
     gaps = {id(tcp): gap for _, tcp, gap in options}

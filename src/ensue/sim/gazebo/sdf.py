@@ -23,12 +23,17 @@ ROBOT = "robot"
 _OPTICAL_TO_GAZEBO = "0 0 0 0 -1.5707963 1.5707963"
 
 
+class _Repeated(list[object]):
+    """The contents of several elements with the same tag."""
+
+
 def _add(parent: Element, tag: str, content: object = None, /, **attributes: str) -> Element:
     """Append an element. A dict becomes its children, and a sequence its space-separated text."""
     element = SubElement(parent, tag, attributes)
     if isinstance(content, dict):
         for name, value in content.items():
-            _add(element, name, value)
+            for each in value if isinstance(value, _Repeated) else [value]:
+                _add(element, name, each)
     elif content is not None:
         element.text = _text(content)
     return element
@@ -115,6 +120,20 @@ def write_world(
     return folder / "world.sdf"
 
 
+def _shape(solid: Solid) -> dict[str, object]:
+    x, y, z = solid.box.size
+    if solid.shape == "wedge":  # A triangle, drawn out along its own z axis.
+        across = geometry.rigid([[1, 0, 0], [0, 0, -1], [0, 1, 0]], (0, y / 2, 0))
+        corners = [(-x / 2, -z / 2), (x / 2, -z / 2), (x / 2, z / 2), (-x / 2, -z / 2)]
+        outline = {"height": y, "point": _Repeated(corners)}
+        return {"pose": pose_numbers(solid.box.pose @ across), "geometry": {"polyline": outline}}
+    sizes = {"box": {"size": solid.box.size}, "sphere": {"radius": x / 2}}
+    return {
+        "pose": pose_numbers(solid.box.pose),
+        "geometry": {solid.shape: sizes.get(solid.shape, {"radius": x / 2, "length": z})},
+    }
+
+
 def _link(model: Element, parts: list[Solid], mass: float = 0.0) -> Element:
     link = _add(model, "link", name="body")
     if mass:
@@ -122,12 +141,7 @@ def _link(model: Element, parts: list[Solid], mass: float = 0.0) -> Element:
         inertia = dict(zip(("ixx", "iyy", "izz"), moments, strict=True))
         _add(link, "inertial", {"mass": mass, "pose": [*centre, 0, 0, 0], "inertia": inertia})
     for index, solid in enumerate(parts):
-        x, _, z = solid.box.size
-        sizes = {"box": {"size": solid.box.size}, "cylinder": {"radius": x / 2, "length": z}}
-        shape = {
-            "pose": pose_numbers(solid.box.pose),
-            "geometry": {solid.shape: sizes.get(solid.shape, {"radius": x / 2})},
-        }
+        shape = _shape(solid)
         colour = np.clip([*solid.colour, 1], 0, 1)
         _add(
             link,
