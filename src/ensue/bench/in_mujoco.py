@@ -20,6 +20,7 @@ from ensue.planning.engine import Engine
 from ensue.sim import spectator
 from ensue.sim.arrangement import arrange
 from ensue.sim.mujoco_world import MujocoWorld
+from ensue.sim.optics import optics, sensors_for
 from ensue.sim.referee import Referee
 from ensue.sim.scene import load_scene
 from ensue.state.calls import Outcome, ToolCall
@@ -38,7 +39,8 @@ class Simulation:
             self.scene = scene = load_scene(scene_file(trial.scene, trial.seed, Path(folder)))
         placed = arrange(scene, trial.seed, trial.scene)
         self._trial, self._engine = trial, Engine()
-        self.world = MujocoWorld(scene, placed)
+        sensors = sensors_for(trial.segmenter, trial.sensors)
+        self.world = MujocoWorld(scene, placed, optics(sensors, trial.seed))
         self.referee = Referee(scene, self.world, trial.seed)
         settings = Settings(
             discovery=trial.without != "discovery", verification=trial.without != "verification"

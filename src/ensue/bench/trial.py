@@ -28,6 +28,8 @@ class Trial:
     """A folder in which to save the spectator's frames, named by simulated time."""
     journal: Path | None = None
     """In MuJoCo: a journal to keep, and so to learn from earlier trials."""
+    sensors: str = ""
+    """``ideal`` or ``real``. By default the first with labels, and else the second."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from scipy.spatial.distance import cdist
 
 from ensue.model.robot import Robot
 from ensue.motion.collisions import CollisionScene
+from ensue.perception.noise import trusted
 from ensue.state import voxels
 from ensue.state.belief import Body
 from ensue.state.events import Event, Kind
@@ -60,7 +61,7 @@ class Guard:
         due = times <= max(body.stamp - intent.start, 0.0)
         nearest = np.linalg.norm(intent.points[due] - body.tcp[:3, 3], axis=1).argmin()
         self._progress = float(times[nearest])
-        points = self._unexpected(view.points())
+        points = self._unexpected(trusted(view).points())
         if len(points) >= _MIN_POINTS:
             from_tcp = np.linalg.norm(points - body.tcp[:3, 3], axis=1)
             points = points[from_tcp > intent.load_radius + _TOLERANCE]

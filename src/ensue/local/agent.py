@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,9 @@ from ensue.motion.collisions import CollisionScene
 from ensue.motion.localiser import Localiser
 from ensue.motion.stations import settle
 from ensue.perception.estimator import PERIOD, Estimator
-from ensue.perception.frames import Frame
+from ensue.perception.frames import Frame, Picture
 from ensue.perception.perceiver import Perceiver
-from ensue.perception.segmenters import Setup, make_segmenter
+from ensue.perception.segmenters import Setup, make_segmenter, offer
 from ensue.planning.engine import Engine
 from ensue.planning.planner import Planner
 from ensue.state.belief import Belief, Body
@@ -94,6 +95,11 @@ class Agent:
         self._kinematics = CollisionScene(robot)
         self._localiser = Localiser(site)
         self._perceiver = Perceiver(make_segmenter(segmenter, Setup(site.domain, site, robot)))
+        self._reads = offer(segmenter).reads
+        self._frames: list[Frame] = []
+        self._frames_due = 0.0
+        self._glimpses: list[tuple[float, Callable[[View, Body], None], View, Body]] = []
+        """Images that have been taken, and when they are delivered."""
         self._estimator = Estimator(robot, site)
         self._guard = _Guard(robot)
         planner = arm_planner or ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))
@@ -120,13 +126,16 @@ class Agent:
             self._guard.note(self._guard.core.forget(now))
         self._paused = bool(self.executive.memory.paused)
         self._watch(body)
-        events = self._look(body) if looking else []
+        if looking and not self._frames:
+            self._expose(body)
+        seeing = bool(self._frames) and now >= self._frames_due
+        events = self._see() if seeing else []
         events, self._guard.events = self._guard.events + events, []
         events += [event for tools in self._runners for event in tools.hand_out()]
         if run:
             for event in events:
                 run.note(event)
-        if looking or changed or now >= self.belief.stamp + PERIOD:
+        if looking or seeing or changed or now >= self.belief.stamp + PERIOD:
             self.belief = self._estimator.belief()
         progress = run.step(now, self.belief) if run else None
         for tools in self._runners:
@@ -138,7 +147,8 @@ class Agent:
         self._now = now
         body = self._feel()
         self._estimator.feel(body, self._manipulation.arm.mover.squeezing)
-        events = self._look(body)
+        self._expose(body)
+        events = self._see()
         self.belief = self._estimator.belief()
         return events
 
@@ -164,19 +174,35 @@ class Agent:
         due = self._now >= self._glimpsed + 1 / settings.rate - 1e-6
         if due and self._manipulation.busy and self._guard.core.is_watching(self._now):
             self._glimpsed = self._now
-            view = self._view(body, settings.camera, self._sensors.glimpse())
-            self._guard.note(self._guard.core.watch(view, body))
-        if self._navigation and self._navigation.wants_depth(self._now):
-            view = self._view(body, settings.camera, self._sensors.glimpse())
-            self._navigation.see_depth(view, body)
+            self._glimpse(body, lambda *seen: self._guard.note(self._guard.core.watch(*seen)))
+        navigation = self._navigation
+        if navigation and not self._glimpses and navigation.wants_depth(self._now):
+            self._glimpse(body, navigation.see_depth)
+        while self._glimpses and self._glimpses[0][0] <= self._now:
+            _, use, view, then = self._glimpses.pop(0)
+            use(view, then)
 
-    def _look(self, body: Body) -> list[Event]:
-        events = []
+    def _glimpse(self, body: Body, use: Callable[[View, Body], None]) -> None:
+        images = self._sensors.glimpse()
+        view = self._view(body, self._robot.guard.camera, images)
+        self._glimpses.append((self._now + images.latency, use, view, body))
+
+    def _expose(self, body: Body) -> None:
+        now, self._frames = self._now, []
         for camera in self._robot.cameras:
-            images = self._sensors.capture(camera)
-            frame = Frame(self._now, camera, self._view(body, camera, images), images.labels)
-            self._guard.note(self._guard.core.glance(frame.view, self._now))
-            events += self._estimator.see(self._perceiver.observe(frame))
+            images = self._sensors.capture(camera, self._reads)
+            view, picture = self._view(body, camera, images), None
+            if images.colours is not None:
+                picture = Picture(now, view.pose, view.intrinsics, images.colours)
+            self._frames.append(Frame(now, camera, view, images.labels, picture, body))
+            self._frames_due = now + images.latency
+
+    def _see(self) -> list[Event]:
+        events, frames, self._frames = [], self._frames, []
+        for frame in frames:
+            self._guard.note(self._guard.core.glance(frame.view, frame.stamp))
+            seen = self._perceiver.observe(replace(frame, belief=self.belief))
+            events += self._estimator.see(seen)
         return events
 
     # The other nodes, as the executive calls them.

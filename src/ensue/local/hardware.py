@@ -15,6 +15,9 @@ class Images:
     intrinsics: tuple[float, ...]
     depth: NDArray[np.float32]
     labels: NDArray[np.uint16] | None = None
+    colours: NDArray[np.uint8] | None = None
+    latency: float = 0.0
+    """They are of now, and may be used only so many seconds later."""
 
 
 class Sensors(Protocol):
@@ -29,7 +32,8 @@ class Sensors(Protocol):
     def scan(self) -> Array:
         """The lidar's returns (N x 2), in its frame."""
 
-    def capture(self, camera: str) -> Images: ...
+    def capture(self, camera: str, part: str = "labels") -> Images:
+        """Depth, and ``labels`` or ``color``."""
 
     def glimpse(self) -> Images:
         """Coarse depth from the guard's camera."""

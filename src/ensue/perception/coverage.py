@@ -8,10 +8,8 @@ import numpy as np
 import shapely
 
 from ensue.model.regions import Region
-from ensue.perception.tracker import SIGHT
 from ensue.state import geometry
-from ensue.state.belief import Track
-from ensue.state.geometry import View
+from ensue.state.belief import Observation, Track
 
 _HEIGHT = 0.012
 """Anything at least this tall shows at the points that are tested."""
@@ -31,14 +29,15 @@ class Coverage:
         self._points = np.dstack([flat, np.full(flat.shape[:2], region.centre[2] + _HEIGHT)])
         self._marks = shapely.points(flat)
 
-    def update(self, view: View, now: float, objects: Iterable[Track]) -> None:
+    def update(self, frame: Observation, objects: Iterable[Track]) -> None:
         """Take a frame in, with the objects that it shows in this region."""
-        if math.dist(self._points[0, 0], view.pose[:3, 3]) > SIGHT:
+        near = np.linalg.norm(self._points - frame.view.pose[:3, 3], axis=2) <= frame.sight
+        if not near.any():
             return
-        seen = view.beyond(self._points) > -0.01
+        seen = near & (frame.view.beyond(self._points) > -0.01)
         for track in objects:
             seen |= shapely.dwithin(track.shape.polygon, self._marks, _SHADOW)
-        self._seen[seen.mean(axis=1) >= _SEEN_SHARE] = now
+        self._seen[seen.mean(axis=1) >= _SEEN_SHARE] = frame.stamp
 
     def recall(self, searched: float) -> None:
         self._seen[:] = searched

@@ -4,7 +4,7 @@ import math
 import zlib
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ensue.perception.coverage import Coverage
 from ensue.perception.survey import Survey
 from ensue.perception.tracker import Tracker
 from ensue.state import geometry
-from ensue.state.belief import EMPTY_GAP, MOVED, Belief, Body, Lid, Observation, Track
+from ensue.state.belief import EMPTY_GAP, MOVED, UNKNOWN, Belief, Body, Lid, Observation, Track
 from ensue.state.events import Event, Kind
 from ensue.state.geometry import Pose
 from ensue.state.variables import ELSEWHERE, GRIPPER, NOTHING, Variable
@@ -30,6 +30,8 @@ _STILL = 0.004
 """Radians. Only with the arm this still around a frame's time is it told from the scene."""
 _SHARP_ENOUGH = 0.005
 """The largest pixel, in metres, from which a grasp is planned."""
+_SECOND_LOOKS = 2
+"""At most so many frames in a row are not counted as a look, for leaving something in doubt."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Estimator:
         self._fingerprint = str(zlib.crc32(repr((site.furniture, site.regions)).encode()))
         self._coverage = {name: Coverage(region) for name, region in site.regions.items()}
         self._looked = dict.fromkeys(robot.cameras, 0.0)
+        self._uncounted = dict.fromkeys(robot.cameras, 0)
         self._bodies: deque[Body] = deque(maxlen=100)
         self._gripping = False
         self._hand_changed = -math.inf
@@ -102,8 +105,11 @@ class Estimator:
         settled = min(self._looked.values()) > 0
         nearest = sorted(self._bodies, key=lambda each: abs(each.stamp - now))[:2]
         body, still = nearest[0], np.abs(nearest[0].joints - nearest[-1].joints).max() < _STILL
-        if still:
-            self._register(observation, body)
+        # What perception took for furniture, or did not, rested on where that was believed to be.
+        misled = still and self._register(observation, body) and not observation.exact
+        if misled:
+            named = tuple(each for each in observation.detections if each.kind != UNKNOWN)
+            observation = replace(observation, detections=named)
         self._tracker.carry(self._bodies[-1].tcp)
         before = dict(self._tracker.tracks)
         self._tracker.update(observation, body.tcp[:3, 3])
@@ -117,20 +123,30 @@ class Estimator:
         if still:
             self._survey.sweep(observation, body, self.belief())
         tracks = self._tracker.tracks.values()
-        for name, coverage in self._coverage.items():
-            if self._is_open(name).value:
-                shown = (each for each in tracks if each.region == name and each.last_seen == now)
-                coverage.update(observation.view, now, shown)
-        self._looked[observation.camera] = now
+        camera = observation.camera
+        doubtful = misled or self._tracker.doubts.wait_for(camera)
+        if doubtful and self._uncounted[camera] < _SECOND_LOOKS:
+            self._uncounted[camera] += 1
+        else:
+            self._count(observation)
         news = (_news(before.get(track.id), track, now) for track in tracks)
         return list(filter(None, news)) if settled else []
 
-    def _register(self, observation: Observation, body: Body) -> None:
+    def _count(self, look: Observation) -> None:
+        seen = [each for each in self._tracker.tracks.values() if each.last_seen == look.stamp]
+        for name, coverage in self._coverage.items():
+            if self._is_open(name).value:
+                coverage.update(look, (each for each in seen if each.region == name))
+        self._looked[look.camera], self._uncounted[look.camera] = look.stamp, 0
+
+    def _register(self, observation: Observation, body: Body) -> bool:
+        """True if any region is found to be elsewhere."""
         moves = self._survey.register(observation, body)
         self._tracker.site = self._site
         self._tracker.shift(moves)
         for name in moves:
             self._coverage[name].move(self._site.regions[name])
+        return bool(moves)
 
     def belief(self) -> Belief:
         if not self._bodies:
@@ -194,6 +210,8 @@ def _at(track: Track, now: float) -> Variable:
 def _news(old: Track | None, new: Track, now: float) -> Event | None:
     if old is None:
         kind, message = Kind.DISCOVERY, f"found {new.id} in {new.region}"
+    elif new.kind != old.kind:
+        kind, message = Kind.DISCOVERY, f"recognised {new.id} in {new.region} as {new.kind}"
     elif new.lost != old.lost:
         kind = Kind.CHANGE
         message = f"{new.id} is {'gone from' if new.lost else 'in sight again in'} {new.region}"

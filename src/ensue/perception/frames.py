@@ -1,6 +1,6 @@
 """What a camera gives at one time, and the pixels of one object in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from ensue.model.files import InputError
+from ensue.perception.noise import noise_of, smoothed
 from ensue.state import geometry
-from ensue.state.belief import Belief, Body
+from ensue.state.belief import Belief, Body, Detection
 from ensue.state.geometry import Array, Pose, View
 
 Mask = NDArray[np.bool_]
@@ -35,6 +36,12 @@ class Picture:
         z = np.where(z > 0, z, np.nan)
         return np.stack([fy * y / z + cy, fx * x / z + cx], axis=-1)
 
+    def colours_at(self, points: Array) -> Colours:
+        """Of points in the map frame (N x 3). One out of view has that of the image's edge."""
+        places = np.rint(np.nan_to_num(self.project(points)))
+        rows, columns = places.clip(0, np.subtract(self.colours.shape[:2], 1)).astype(int).T
+        return self.colours[rows, columns]
+
 
 @dataclass(frozen=True, eq=False)
 class Segment:
@@ -50,6 +57,8 @@ class Segment:
     """How sure the segmenter is of the kind, from 0 to 1."""
     part: str = ""
     """Such as ``handle``, if this is only that part of an object which has a segment too."""
+    found: Detection | None = None
+    """Its measurement, if the segmenter has had to make one."""
 
     @property
     def name(self) -> str:
@@ -75,6 +84,14 @@ class Frame:
     """The robot's posture at the depth image's time."""
     belief: Belief = field(default_factory=Belief)
     """The latest, which says where the furniture was found."""
+    noise: float | None = None
+    """Once it has been cleaned: the standard deviation that its depth had at 1 m."""
+
+    def cleaned(self) -> "Frame":
+        if self.noise is not None:
+            return self
+        noise = noise_of(self.view)
+        return replace(self, view=smoothed(self.view, noise) if noise else self.view, noise=noise)
 
     def need_picture(self) -> Picture:
         if self.picture is None:

@@ -57,6 +57,7 @@ class Offer:
 
 SEGMENTERS = {
     "labels": Offer("ensue.perception.segmenters:LabelSegmenter", reads="labels"),
+    "exemplar": Offer("ensue.perception.exemplar:ExemplarSegmenter"),
 }
 
 

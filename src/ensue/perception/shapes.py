@@ -6,7 +6,8 @@ import shapely
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ensue.perception.frames import Segment
+from ensue.perception.frames import Mask, Segment
+from ensue.perception.noise import deviation
 from ensue.perception.relief import relief
 from ensue.state import geometry
 from ensue.state.belief import Detection
@@ -17,9 +18,11 @@ _IN_FRONT = 0.025
 """A neighbouring pixel this much nearer belongs to something that may hide part of the object."""
 _TOP_LAYER = 0.012
 _HIDDEN_SHARE = 0.1
+_OUTWARD = 0.4
+"""By so many deviations of the noise, a hull lies outside the true outline."""
 
 
-def measure(segment: Segment, view: View) -> Detection | None:
+def measure(segment: Segment, view: View, noise: float = 0.0) -> Detection | None:
     """The upright prism round a segment's points; None if it has too few."""
     rows, columns = segment.window
     depth = view.depth[segment.window]
@@ -39,15 +42,32 @@ def measure(segment: Segment, view: View) -> Detection | None:
     kept = _on_object(cloud, resolution)
     if kept.sum() < _MIN_PIXELS:
         return None
-    bottom, top = points[kept, 2].min(), points[kept, 2].max()
+    mask[mask] = kept
+    return detection_of(segment, view, mask, points[kept], resolution, noise)
+
+
+def detection_of(
+    segment: Segment, view: View, mask: Mask, points: Array, resolution: float, noise: float
+) -> Detection:
+    """From the points of those of a segment's pixels that are in a mask, row by row."""
+    heights = points[:, 2]
+    bottom, top = float(heights.min()), float(heights.max())
+    hull = shapely.linestrings(points[:, :2]).convex_hull
     # Pixel centres fall short of the true edge, by a quarter of a pixel at the hull.
-    hull = shapely.linestrings(points[kept, :2]).convex_hull
-    outline = hull.buffer(resolution / 4, join_style="mitre", cap_style="square").simplify(3e-4)
+    outline = hull.buffer(resolution / 4, join_style="mitre", cap_style="square")
+    if noise:  # The outermost of many noisy points lie outside the object.
+        error = float(deviation(noise, resolution * view.intrinsics[0]))
+        upper = np.sort(heights[heights > top - 3 * error])
+        top = max(float(upper[3 * len(upper) // 4]), bottom + error)
+        inner = outline.buffer(-_OUTWARD * error, join_style="mitre")
+        outline = inner if inner.area > outline.area / 2 else outline
+    outline = outline.simplify(3e-4)
     on_top = np.zeros_like(mask)
-    on_top[mask] = kept & (points[:, 2] > top - _TOP_LAYER)
-    surface = relief(points[kept], outline, resolution)
-    shape = Prism(shapely.get_coordinates(outline)[:-1], float(bottom), float(top), surface)
-    return Detection(segment.kind, shape, _is_whole(segment, view, on_top), resolution)
+    on_top[mask] = heights > top - _TOP_LAYER
+    surface = relief(points, outline, resolution)
+    shape = Prism(shapely.get_coordinates(outline)[:-1], bottom, top, surface)
+    whole = _is_whole(segment, view, on_top, 3 if noise else 1)
+    return Detection(segment.kind, shape, whole, resolution)
 
 
 def _on_object(cloud: open3d.geometry.PointCloud, resolution: float) -> NDArray[np.bool_]:
@@ -62,15 +82,18 @@ def _on_object(cloud: open3d.geometry.PointCloud, resolution: float) -> NDArray[
     return inside.all(axis=1)
 
 
-def _is_whole(segment: Segment, view: View, on_top: NDArray[np.bool_]) -> bool:
-    """Whether the edge of the object's top is its own, not the image's or a nearer thing's."""
-    rows, columns = segment.window
+def _is_whole(segment: Segment, view: View, on_top: Mask, reach: int) -> bool:
+    """Whether the edge of the object's top is its own, not the image's or a nearer thing's.
+
+    Neighbours are those within a reach in pixels, since a real edge has invalid ones along it.
+    """
+    rows, columns = (slice(each.start - reach, each.stop + reach) for each in segment.window)
     height, width = view.depth.shape
-    if min(rows.start, columns.start) == 0 or rows.stop == height or columns.stop == width:
+    if min(rows.start, columns.start) < 0 or rows.stop > height or columns.stop > width:
         return False
-    around = view.depth[rows.start - 1 : rows.stop + 1, columns.start - 1 : columns.stop + 1]
-    others = np.where(np.pad(segment.mask, 1), np.inf, np.nan_to_num(around, nan=1e3))
-    nearest = ndimage.minimum_filter(others, 3)[1:-1, 1:-1]
+    others, inner = np.fmin(view.depth[rows, columns], 1e3), np.s_[reach:-reach, reach:-reach]
+    others[inner][segment.mask] = np.inf
+    nearest = ndimage.minimum_filter(others, 2 * reach + 1)[inner]
     edge = on_top & np.isfinite(nearest)
     hidden = edge & (nearest < view.depth[segment.window] - _IN_FRONT)
     return bool(hidden.sum() <= _HIDDEN_SHARE * edge.sum())

@@ -12,9 +12,8 @@ from ensue.motion.collisions import CollisionScene
 from ensue.perception.clutter import Clutter
 from ensue.perception.lids import LidGauge
 from ensue.perception.registration import Cloud, Registration
-from ensue.perception.tracker import SIGHT
 from ensue.state import geometry
-from ensue.state.belief import Belief, Body, Lid, Observation, Shift
+from ensue.state.belief import SIGHT, UNKNOWN, Belief, Body, Lid, Observation, Shift
 from ensue.state.geometry import Box, Pose, Solids, View
 
 _TOLERANCE = 0.022
@@ -81,7 +80,9 @@ class Survey:
         cloud = Cloud.of(view.grid(), view.pose[:3, 3])
         near = np.linalg.norm(cloud.points - view.pose[:3, 3], axis=1) < SIGHT
         cloud = cloud[near]
-        loose = [each.shape.box for each in seen.detections] + self._panels(raised=True)
+        # What has no name may be furniture that is not where it was thought to be.
+        loose = [each.shape.box for each in seen.detections if each.kind != UNKNOWN]
+        loose += self._panels(raised=True)
         cloud = cloud[~Solids(loose, _TOLERANCE / 2).contain(cloud.points)]
         return cloud[~self._kinematics.on_robot(body, cloud.points, _TOLERANCE)]
 

@@ -7,23 +7,26 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-from scipy.optimize import linear_sum_assignment
 
 from ensue.model.regions import supporting
 from ensue.model.site import Site
+from ensue.perception.association import (
+    TOUCHING,
+    VAGUE,
+    associate,
+    fills,
+    is_missing,
+    made_of,
+    takes_place_of,
+)
+from ensue.perception.doubts import Doubts
 from ensue.state import geometry
-from ensue.state.belief import UNKNOWN, Detection, Observation, Track, is_object
-from ensue.state.geometry import Array, Pose, Prism, View
+from ensue.state.belief import UNKNOWN, Detection, Observation, Track
+from ensue.state.geometry import Array, Pose, Prism
 from ensue.state.variables import ELSEWHERE, GRIPPER
 
-SIGHT = 3.0
-"""Further away than this, in metres, a small object may go unseen."""
-_TOUCHING = 0.018
-"""A glimpse of a part never seen before, such as a handle, may lie this far outside a track."""
-_VAGUE = 0.1
 _HIDDEN_BASE = 0.09
 """This much of an object's lower part may be out of sight, as behind a container's wall."""
-_APART = 1e3
 _WITHIN_HAND = 0.25
 _SHRUNK = 0.85
 _GLIMPSE = 0.5
@@ -36,6 +39,9 @@ class Tracker:
     def __init__(self, site: Site) -> None:
         self.tracks: dict[str, Track] = {}
         self.site = site
+        self.doubts = Doubts()
+        self._trays = {name for name, kind in site.domain.kinds.items() if kind.tray}
+        self._handled: set[str] = set()
         self._counts: Counter[str] = Counter()
         self._glimpsed: set[str] = set()
         """The objects that have never been seen whole, nor held."""
@@ -51,8 +57,8 @@ class Tracker:
         """Go on from earlier tracks, given where the TCP was then."""
         self.tracks = {track.id: track for track in tracks}
         for track in self.tracks.values():
-            number = int(track.id.rpartition("#")[2])
-            self._counts[track.kind] = max(self._counts[track.kind], number)
+            stem, _, number = track.id.rpartition("#")
+            self._counts[stem] = max(self._counts[stem], int(number))
         if held := self.held:
             self._take(held, tcp)
 
@@ -78,6 +84,7 @@ class Tracker:
         riders = [each for each in self.tracks.values() if each.region == track.id]
         self._carried = {each.id: each for each in (track, *riders)}
         self._glimpsed -= set(self._carried)
+        self._handled |= set(self._carried)
         self._grasped_at = tcp
 
     def _distance_to_grip(self, track: Track, point: shapely.Point) -> float:
@@ -114,36 +121,99 @@ class Tracker:
     def update(self, observation: Observation, tcp: Array) -> None:
         """Take one frame in, given where the TCP was when it was taken."""
         now = observation.stamp
+        self.doubts.begin(observation)
         resting = [each for each in self.tracks.values() if each.id not in self._carried]
         # Trays go first, so that what stands on them finds them in place.
         detections = sorted(observation.detections, key=lambda each: -each.shape.polygon.area)
-        matches = _associate(detections, resting)
+        detections, glimpsed = self._recognise(detections, resting, observation)
+        matches = associate(detections, resting)
         for track in resting:
             if track in matches.values():
-                continue
-            ousted = any(_takes_place_of(seen, track) for seen in detections)
-            if ousted or _in_plain_view(track.shape, observation.view):
-                # A glimpse by another camera at this very time was of where it has gone.
-                last_seen = min(track.last_seen, now - 1e-3)
-                self.tracks[track.id] = replace(track, lost=True, last_seen=last_seen)
-                if track.id in self._glimpsed:
-                    del self.tracks[track.id]  # Poor glimpses are no ground for a search.
+                self.doubts.dismiss(track.id)
+            elif any(takes_place_of(seen, track, observation.exact) for seen in detections) or (
+                is_missing(track.shape, observation)
+            ):
+                if track.lost or self.doubts.bears_out(track.id, observation):
+                    self._lose(track, now)
+            elif track.id in glimpsed:
+                self.doubts.dismiss(track.id)
+                self.tracks[track.id] = replace(track, last_seen=max(now, track.last_seen))
         for index, seen in enumerate(detections):
-            if index in matches:
+            if index not in matches:
+                if not self._is_in_hand(seen, tcp) and self.doubts.bears_out(seen, observation):
+                    self._create(seen, now)
+            elif seen.kind == matches[index].kind:
                 self._refresh(matches[index], seen, now)
-            elif not self._is_in_hand(seen, tcp):
-                self._create(seen, now)
+            elif self.doubts.bears_out(seen, observation):
+                self._measured(matches[index].id, seen, matches[index].first_seen, now)
+        self._drop_bits(now)
         self._reidentify()
+
+    def _recognise(
+        self, detections: list[Detection], resting: list[Track], frame: Observation
+    ) -> tuple[list[Detection], set[str]]:
+        """Let what is known of a place outweigh how it looks, as in poor light or after cooking.
+
+        Gives the detections with those kinds, and the tracks of which only bits show.
+        """
+        if frame.exact:
+            return detections, set()
+        named = [each for each in resting if each.kind != UNKNOWN and not each.lost]
+        kept, glimpsed = [], set()
+        for seen in detections:
+            track = next((each for each in named if fills(seen, each)), None)
+            if track and (
+                seen.kind == UNKNOWN
+                or track.id in self._handled
+                or not seen.whole
+                or 1.3 * track.resolution < seen.resolution
+            ):
+                seen = replace(seen, kind=track.kind)
+            nameless, alike = (
+                seen.kind == UNKNOWN,
+                (each for each in named if each.kind == seen.kind),
+            )
+            bits_of = (
+                named
+                if nameless
+                else []
+                if seen.whole or track
+                else [each for each in alike if each.whole]
+            )
+            shown = made_of(seen, bits_of, self._trays)
+            if shown and not any(is_missing(each.shape, frame) for each in shown):
+                glimpsed |= {each.id for each in shown}
+            else:
+                kept.append(seen)
+        return kept, glimpsed
+
+    def _drop_bits(self, now: float) -> None:
+        """What had no name may turn out to have been a part of something that has."""
+        named = [
+            each for each in self.tracks.values() if each.kind != UNKNOWN and each.last_seen == now
+        ]
+        for track in list(self.tracks.values()):
+            loose = track.kind == UNKNOWN and track.id not in self._handled
+            if loose and made_of(track, named, self._trays):
+                del self.tracks[track.id]
+
+    def _lose(self, track: Track, now: float) -> None:
+        # A glimpse by another camera at this very time was of where it has gone.
+        self.tracks[track.id] = replace(
+            track, lost=True, last_seen=min(track.last_seen, now - 1e-3)
+        )
+        # Poor glimpses are no ground for a search, and nor is what could not be known again.
+        if track.id in self._glimpsed or (track.kind == UNKNOWN and track.id not in self._handled):
+            del self.tracks[track.id]
 
     def _is_in_hand(self, seen: Detection, tcp: Array) -> bool:
         """Like what is carried and near the hand, unless it stands on something apart from it."""
-        alike = [self.tracks[name] for name in self._carried if self.tracks[name].kind == seen.kind]
+        carried = (self.tracks[name] for name in self._carried)
+        alike = [each for each in carried if seen.kind in (each.kind, UNKNOWN)]
         if not alike or math.dist(seen.shape.centre, tcp) > _WITHIN_HAND:
             return False
-        apart = not any(
-            each.shape.polygon.dwithin(seen.shape.polygon, _VAGUE / 2) for each in alike
-        )
-        return not (apart and supporting(seen.shape, self.site.regions.items(), _TOUCHING))
+        apart = not any(each.shape.polygon.dwithin(seen.shape.polygon, VAGUE / 2) for each in alike)
+        return not (apart and supporting(seen.shape, self.site.regions.items(), TOUCHING))
 
     def _settle(self, shape: Prism, name: str, above: float) -> tuple[str, Prism]:
         """The region under a shape, and the shape standing on its floor."""
@@ -178,7 +248,7 @@ class Tracker:
         if track.whole:
             better = seen.whole and share >= _SHRUNK and (strays or sharp)
         else:
-            elsewhere = not track.shape.polygon.dwithin(seen.shape.polygon, _TOUCHING)
+            elsewhere = not track.shape.polygon.dwithin(seen.shape.polygon, TOUCHING)
             better = elsewhere or share >= (_GLIMPSE if seen.whole else 1.0)
         # What was seen from another side, such as a handle, is not forgotten for being hidden.
         inside = track.shape.polygon.buffer(seen.resolution + _SHARPEST).contains(
@@ -214,41 +284,3 @@ class Tracker:
                 self._counts[new.kind] -= 1
             for rider in [track for track in self.tracks.values() if track.region == new.id]:
                 self.tracks[rider.id] = replace(rider, region=old.id)
-
-
-def _associate(detections: list[Detection], tracks: list[Track]) -> dict[int, Track]:
-    """The track, if any, that each detection shows again in the same place."""
-    costs = np.reshape(
-        [_mismatch(a, b) for a in detections for b in tracks], (len(detections), len(tracks))
-    )
-    pairs = zip(*linear_sum_assignment(costs), strict=True)
-    return {int(row): tracks[column] for row, column in pairs if costs[row, column] < _APART}
-
-
-def _mismatch(seen: Detection, track: Track) -> float:
-    """The distance between two that may be the same object in the same place, else ``_APART``."""
-    a, b = seen.shape, track.shape
-    distance = math.dist(a.centre[:2], b.centre[:2])
-    if seen.kind != track.kind or distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
-        return _APART
-    if not track.whole and is_object(track.region):
-        return distance  # What rode on a tray may have slid to any part of it.
-    # Two glimpses may be of an object's two ends.
-    gate = _TOUCHING if track.whole or seen.whole else _VAGUE
-    return distance if a.polygon.dwithin(b.polygon, gate) else _APART
-
-
-def _takes_place_of(seen: Detection, track: Track) -> bool:
-    """Two things of one kind cannot fill the same space."""
-    a, b = seen.shape, track.shape
-    level = seen.kind == track.kind and b.bottom < a.centre[2] < b.top
-    return level and a.polygon.intersection(b.polygon).area > 0.3 * b.polygon.area
-
-
-def _in_plain_view(shape: Prism, view: View) -> bool:
-    """Whether the camera would surely have seen an object of this shape."""
-    x, y, _ = shape.box.size
-    corners = geometry.rectangle(shape.box.pose, x / 2, y / 2)
-    top = np.column_stack([corners, np.full(4, shape.top)])
-    near = math.dist(shape.centre, view.pose[:3, 3]) < SIGHT
-    return near and bool((view.beyond(top) > -0.01).all())

@@ -9,6 +9,7 @@ import functools
 import mujoco
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
 
 from ensue.local.hardware import Images
 from ensue.motion.collisions import CollisionScene
@@ -16,12 +17,14 @@ from ensue.sim import mujoco_model, solids
 from ensue.sim.arrangement import Placed, waiting_pose
 from ensue.sim.controllers import Controllers, driven
 from ensue.sim.judge import Truth
+from ensue.sim.optics import Optics
 from ensue.sim.scene import Scene
 from ensue.state import geometry
-from ensue.state.geometry import Array, Pose
+from ensue.state.geometry import Array, Pose, View
 
 _CONTROL_STEPS = 5
 """Physics steps for each step of the controllers."""
+_PHOTOGRAPH = (360, 270)
 
 
 @functools.cache
@@ -30,10 +33,26 @@ def _opengl() -> mujoco.GLContext:
     return mujoco.GLContext(64, 64)
 
 
+def _apply(optics: Optics, model: mujoco.MjModel) -> None:
+    for index, body in enumerate(model.geom_bodyid):
+        colour = model.geom_rgba[index, :3]
+        colour[:] = optics.paint(model.body(body).name, tuple(colour))
+    for lamp in (model.light_diffuse[0], model.vis.headlight.ambient, model.vis.headlight.diffuse):
+        lamp *= optics.light
+    model.light_dir[0] += optics.slant
+    for camera in map(model.camera, range(model.ncam)):
+        mount = optics.mount(camera.name)
+        turn = Rotation.from_matrix(mount[:3, :3]) * Rotation.from_quat(
+            camera.quat, scalar_first=True
+        )
+        camera.pos, camera.quat = mount[:3, 3], turn.as_quat(scalar_first=True)
+
+
 class MujocoWorld:
-    def __init__(self, scene: Scene, placed: list[Placed]) -> None:
-        self._scene, self._robot = scene, scene.robot
+    def __init__(self, scene: Scene, placed: list[Placed], optics: Optics | None = None) -> None:
+        self._scene, self._robot, self._optics = scene, scene.robot, optics or Optics()
         self._model = model = mujoco_model.build(scene)
+        _apply(self._optics, model)
         self._data = data = mujoco.MjData(model)
         self.controllers = Controllers(scene.robot)
         self._driven = np.array([model.joint(name).qposadr[0] for name in driven(scene.robot)])
@@ -103,20 +122,25 @@ class MujocoWorld:
         )  # fmt: skip
         return (rays[:, :2] * ranges[:, None])[(ranges > 0) & (ranges < lidar.range)]
 
-    def capture(self, name: str) -> Images:
-        camera = self._robot.cameras[name]
-        colours, depth = self._render(self._mounted(name), *camera.size, segment=True)
+    def capture(self, name: str, part: str = "labels") -> Images:
+        camera, optics = self._robot.cameras[name], self._optics
+        colours, depth = self._render(self._mounted(name), *camera.size, segment=part == "labels")
+        depth = optics.depth(name, depth)
+        if part != "labels":
+            return Images(camera.intrinsics, depth, None, optics.colours(colours), optics.latency)
         shown = self._view.geoms[: self._view.ngeom]
         labels = np.zeros(256 * 256, np.uint16)
         for geom in shown:
             if geom.objtype == mujoco.mjtObj.mjOBJ_GEOM:
                 labels[geom.segid + 1] = self._labels[geom.objid]
         ids = colours[..., 0] + (colours[..., 1].astype(np.uint16) << 8)
-        return Images(camera.intrinsics, depth, labels[ids])
+        return Images(camera.intrinsics, depth, labels[ids], latency=optics.latency)
 
     def glimpse(self) -> Images:
-        camera, mount = self._robot.guard_camera, self._mounted(self._robot.guard.camera)
-        return Images(camera.intrinsics, self._render(mount, *camera.size, segment=True)[1])
+        camera, name = self._robot.guard_camera, self._robot.guard.camera
+        depth = self._render(self._mounted(name), *camera.size, segment=True)[1]
+        depth = self._optics.depth(name, depth, self._robot.cameras[name].size[0] / camera.size[0])
+        return Images(camera.intrinsics, depth, latency=self._optics.latency)
 
     def _mounted(self, name: str) -> mujoco.MjvCamera:
         camera = mujoco.MjvCamera()
@@ -187,6 +211,21 @@ class MujocoWorld:
     @functools.cached_property
     def _kinematics(self) -> CollisionScene:
         return CollisionScene(self._robot)
+
+    def photograph(
+        self, target: Array, azimuth: float, elevation: float, distance: float
+    ) -> tuple[View, NDArray[np.uint8]]:
+        """From a small ideal camera that looks down at a point. The angles are in degrees."""
+        camera, (width, height) = mujoco.MjvCamera(), _PHOTOGRAPH
+        camera.lookat, camera.distance = target, distance
+        camera.azimuth, camera.elevation = azimuth, -elevation
+        mujoco.mj_kinematics(self._model, self._data)
+        colours, depth = self._render(camera, width, height, segment=False)
+        eye = self._view.camera[0]
+        axes = np.column_stack([np.cross(eye.forward, eye.up), -eye.up, eye.forward])
+        pose = geometry.rigid(axes, target - distance * eye.forward)
+        focal = height / 2 / np.tan(np.radians(self._model.vis.global_.fovy) / 2)
+        return View(pose, (focal, focal, (width - 1) / 2, (height - 1) / 2), depth), colours
 
     def picture(self) -> NDArray[np.uint8]:
         """The spectator's view."""

@@ -11,6 +11,8 @@ from ensue.state.variables import NOTHING, Key, Value, Variable
 
 UNKNOWN = "unknown"
 """The kind of an object that has not been recognised."""
+SIGHT = 3.0
+"""Further away than this, in metres, a small object may go unseen by the best of cameras."""
 EMPTY_GAP = 0.002
 """Fingers closer than this hold nothing."""
 MOVED = 0.02
@@ -74,6 +76,10 @@ class Observation:
     camera: str
     view: View
     detections: tuple[Detection, ...]
+    exact: bool = True
+    """False if it may be wrong by chance, so that a change which it shows needs a second frame."""
+    sight: float = SIGHT
+    """Further away than this, a small object may have gone unseen."""
 
 
 @dataclass(frozen=True)

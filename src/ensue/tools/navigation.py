@@ -10,6 +10,7 @@ from ensue.motion.collisions import CollisionScene
 from ensue.motion.routes import SLACK, Router
 from ensue.motion.surroundings import obstacles
 from ensue.perception.clutter import Clutter
+from ensue.perception.noise import trusted
 from ensue.state.belief import Body
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.events import Event, Kind
@@ -54,7 +55,7 @@ class Navigation(ToolRunner):
     def see_depth(self, view: View, body: Body) -> None:
         """Note what the lidar would pass over or under, such as an arm held out."""
         belief, self._glimpsed = self.senses.belief, body.stamp
-        self._clutter.update(view, body, belief, obstacles(self.senses.site, belief, 0.0))
+        self._clutter.update(trusted(view), body, belief, obstacles(self.senses.site, belief, 0.0))
         self.helm.overhead = self._clutter.middles[:, :2]
 
     def _navigate(self, call: ToolCall) -> Steps[None]:

@@ -1,0 +1,107 @@
+"""Which detection shows which track, and which track a frame shows to be gone."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from scipy.optimize import linear_sum_assignment
+
+from ensue.state import geometry
+from ensue.state.belief import UNKNOWN, Detection, Observation, Track, is_object
+from ensue.state.geometry import Prism
+
+TOUCHING = 0.018
+"""A glimpse of a part never seen before, such as a handle, may lie this far outside a track."""
+VAGUE = 0.1
+_APART = 1e3
+_NAMELESS = 0.05
+"""A track with no kind yet counts as so much further from a detection that has one."""
+_OVERLAP, _COVERED = 0.3, 0.75
+_SAME_HEIGHT = 0.012
+_EMPTY = 0.004
+
+
+def associate(detections: Sequence[Detection], tracks: Sequence[Track]) -> dict[int, Track]:
+    """The track, if any, that each detection shows again in the same place."""
+    costs = np.reshape(
+        [_mismatch(a, b) for a in detections for b in tracks], (len(detections), len(tracks))
+    )
+    pairs = zip(*linear_sum_assignment(costs), strict=True)
+    return {int(row): tracks[column] for row, column in pairs if costs[row, column] < _APART}
+
+
+def _mismatch(seen: Detection, track: Track) -> float:
+    """The distance between two that may be the same object in the same place, else ``_APART``."""
+    a, b = seen.shape, track.shape
+    distance = math.dist(a.centre[:2], b.centre[:2])
+    if distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
+        return _APART
+    if seen.kind != track.kind:
+        named = track.kind == UNKNOWN and _shared(a, b) > _OVERLAP * b.polygon.area
+        return distance + _NAMELESS if named else _APART
+    if not track.whole and is_object(track.region) and track.kind != UNKNOWN:
+        return distance  # What rode on a tray may have slid to any part of it.
+    # Two glimpses may be of an object's two ends.
+    gate = TOUCHING if track.whole or seen.whole or track.kind == UNKNOWN else VAGUE
+    return distance if a.polygon.dwithin(b.polygon, gate) else _APART
+
+
+def _shared(a: Prism, b: Prism) -> float:
+    return a.polygon.intersection(b.polygon).area
+
+
+def fills(seen: Detection, track: Track) -> bool:
+    """Whether a detection has the very place and shape of a track."""
+    a, b = seen.shape, track.shape
+    alike = abs(a.top - b.top) < _SAME_HEIGHT
+    return alike and _shared(a, b) > 0.6 * max(a.polygon.area, b.polygon.area)
+
+
+def made_of(seen: Detection | Track, tracks: Sequence[Track], trays: set[str]) -> list[Track]:
+    """The tracks of which something is only a glimpse; none if there is more to it."""
+    a, slack = seen.shape, TOUCHING / 2 + seen.resolution
+    under = [
+        each
+        for each in tracks
+        if each.shape.bottom < a.top
+        and a.bottom < each.shape.top
+        and (each.shape.polygon.exterior if each.kind in trays else each.shape.polygon).dwithin(
+            a.polygon, slack / 2
+        )
+    ]
+    if not under or a.top > max(each.shape.top for each in under) + _SAME_HEIGHT:
+        return []
+    outline = shapely.union_all([each.shape.polygon for each in under]).buffer(slack)
+    if outline.intersection(a.polygon).area < _COVERED * a.polygon.area:
+        return []
+    return under
+
+
+def takes_place_of(seen: Detection, track: Track, exact: bool) -> bool:
+    """Two things cannot fill the same space, though a small one may stand within a large one."""
+    a, b = seen.shape, track.shape
+    if not b.bottom < a.centre[2] < b.top:
+        return False
+    if seen.kind == track.kind:
+        return _shared(a, b) > _OVERLAP * b.polygon.area
+    if exact or not (seen.whole or track.kind == UNKNOWN):
+        return False
+    return _shared(a, b) > _OVERLAP * max(a.polygon.area, b.polygon.area)
+
+
+def is_missing(shape: Prism, frame: Observation) -> bool:
+    """Whether the camera would surely have seen an object of this shape, which it has not found.
+
+    A segmenter that can overlook things is believed only if the depth shows empty space too.
+    """
+    if math.dist(shape.centre, frame.view.pose[:3, 3]) > frame.sight:
+        return False
+    x, y, z = shape.box.size
+    inner = geometry.rectangle(shape.box.pose, x / 2, y / 2)
+    top = np.column_stack([inner, np.full(4, shape.top)])
+    if frame.exact:
+        return bool((frame.view.beyond(top) > -0.01).all())
+    if len(shape.relief):
+        top = shape.relief[shape.relief[:, 2] >= np.median(shape.relief[:, 2])]
+    return bool((frame.view.beyond(top - (0, 0, z / 4)) > _EMPTY).mean() > _COVERED)

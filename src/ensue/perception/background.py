@@ -1,0 +1,242 @@
+"""Tells the pixels of loose things from those of the furniture, the lids and the robot."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+import open3d
+import shapely
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from ensue.model.regions import SHUT
+from ensue.model.robot import Robot
+from ensue.model.site import Site
+from ensue.motion.collisions import CollisionScene
+from ensue.perception.frames import Frame, Mask
+from ensue.perception.lids import LidGauge
+from ensue.perception.noise import deviation
+from ensue.state import geometry
+from ensue.state.belief import SIGHT
+from ensue.state.geometry import Array, Box, Solids, View
+from ensue.state.variables import GRIPPER
+
+TALLEST = 0.35
+_PROUD = 0.008
+"""An object stands out from a surface by this, and a deviation of the noise."""
+_BESIDE = 0.012
+"""Furniture's sides are known to this, and two deviations."""
+_ROBOT, _LOAD = 0.012, 0.02
+_LEVEL = 0.02
+"""A top is looked for this far above and below its place."""
+_SAMPLES = 200
+"""Across the image, in the first and coarse pass."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sieved:
+    floors: Array
+    """For each point that may be an object's, the height of what it is over; else NaN."""
+    own: Mask
+    """The robot's points, and its load's."""
+
+
+class Sieve(Protocol):
+    def __call__(self, points: Array, deviations: Array) -> Sieved: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Foreground:
+    pixels: NDArray[np.intp]
+    """N x row and column."""
+    points: Array
+    floors: Array
+    own: Mask
+    """Roughly the robot and its load, in an image of the depth's size."""
+
+
+def _plane(points: Array, tolerance: float) -> tuple[Array, list[int]]:
+    open3d.utility.random.seed(0)
+    cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points))
+    return cloud.segment_plane(tolerance, 3, 200)
+
+
+def levelled(view: View) -> View:
+    """The view in a frame whose z = 0 is the largest plane in sight, with the camera above it."""
+    seen = View(np.eye(4), view.intrinsics, view.depth).coarse(_SAMPLES // 2).points()
+    seen = seen[seen[:, 2] < SIGHT]
+    if len(seen) < 3:
+        return view
+    plane = _plane(seen, _PROUD)[0]
+    *up, height = plane * np.sign(plane[3])
+    right = np.cross(np.cross(up, [1, 0, 0]), up)
+    right /= np.linalg.norm(right)
+    pose = geometry.rigid([right, np.cross(up, right), up], [0, 0, height])
+    return View(pose, view.intrinsics, view.depth)
+
+
+def foreground(frame: Frame, background: "Furnished | Tabletop") -> Foreground:
+    """A coarse pass finds the places worth a look, and a second one looks at each pixel there."""
+    view, noise = frame.view, frame.noise or 0.0
+    height, width = view.depth.shape
+    stride = -(-width // _SAMPLES)
+
+    def lift(pixels: NDArray[np.intp]) -> tuple[Array, Array]:
+        fx, fy, cx, cy = view.intrinsics
+        rows, columns = pixels.T
+        depth = view.depth[rows, columns]
+        points = np.array([(columns - cx) / fx * depth, (rows - cy) / fy * depth, depth])
+        return (view.pose[:3, :3] @ points + view.pose[:3, 3:]).T, deviation(noise, depth)
+
+    def spread(cells: NDArray[np.intp]) -> Mask:
+        coarse = np.zeros(view.depth[::stride, ::stride].shape, bool)
+        coarse[tuple(cells.T)] = True
+        coarse = ndimage.binary_dilation(coarse, np.ones((3, 3)))
+        return coarse.repeat(stride, 0).repeat(stride, 1)[:height, :width]
+
+    cells = np.argwhere(view.depth[::stride, ::stride] < SIGHT)
+    points, deviations = lift(cells * stride)
+    sieve = background.sieve(frame, points)
+    first = sieve(points, deviations)
+    wanted = spread(cells[np.isfinite(first.floors)]) & np.isfinite(view.depth)
+    pixels = np.column_stack(np.divmod(np.flatnonzero(wanted), width))
+    points, deviations = lift(pixels)
+    floors = sieve(points, deviations).floors
+    kept = np.isfinite(floors)
+    return Foreground(pixels[kept], points[kept], floors[kept], spread(cells[first.own]))
+
+
+class Tabletop:
+    """With no site: what stands over the largest level surface, and within its outline."""
+
+    def sieve(self, frame: Frame, sample: Array) -> Sieve:
+        level = sample[:0]
+        if len(sample):
+            heights = np.round(sample[:, 2] / _LEVEL)
+            values, counts = np.unique(heights, return_counts=True)
+            level = sample[np.abs(heights - values[counts.argmax()]) <= 1]
+        if len(level) < 3:
+            return lambda points, _: Sieved(
+                np.full(len(points), np.nan), np.zeros(len(points), bool)
+            )
+        plane, inliers = _plane(level, _PROUD / 2)
+        plane = plane * np.sign(plane[2])
+        outline = shapely.multipoints(level[inliers, :2][::3]).convex_hull.buffer(-_BESIDE)
+
+        def sieve(points: Array, deviations: Array) -> Sieved:
+            above = points @ plane[:3] + plane[3]
+            loose = (above > _PROUD + deviations) & (above < TALLEST)
+            loose[loose] = shapely.contains_xy(outline, *points[loose, :2].T)
+            floors = np.where(loose, points[:, 2] - above, np.nan)
+            return Sieved(floors, np.zeros(len(points), bool))
+
+        return sieve
+
+
+class Furnished:
+    """What stands in one of a site's regions, and is neither furniture, a lid nor the robot."""
+
+    def __init__(self, site: Site, robot: Robot | None) -> None:
+        self._filed, self._kinematics = site, robot and CollisionScene(robot)
+        self._site: Site | None = None
+        self._gauges: dict[str, LidGauge] = {}
+
+    def sieve(self, frame: Frame, sample: Array) -> Sieve:
+        site, eye = self._filed.shifted(frame.belief.shifts), frame.view.pose[:3, 3]
+        if site is not self._site:
+            self._site = site
+            self._gauges = {name: LidGauge(site.regions[name]) for name in site.containers}
+        angles = {name: self._angle(name, frame) for name in site.containers}
+        regions = sorted(
+            (each for each in site.regions.values() if not angles.get(each.lid_of or "")),
+            key=lambda each: each.centre[2],
+        )
+        spaces = [
+            Box(each.frame @ geometry.pose(z=TALLEST / 2), (*each.size, TALLEST)).widened(
+                each.margin
+            )
+            for each in regions
+        ]
+        spaces = [box for box in spaces if box.is_within(eye, SIGHT)]
+        upright = list(site.solids)
+        raised: list[Box] = []
+        for name, container in site.containers.items():
+            hinge = site.regions[name].hinge(angles[name])
+            lid = [container.lid.moved(hinge), container.bracket.moved(hinge)]
+            (raised if angles[name] else upright).extend(lid)
+        upright = [box for box in upright if box.is_within(eye, SIGHT)]
+        slope = _slope(sample[::4], upright, eye)
+
+        def sieve(points: Array, deviations: Array) -> Sieved:
+            floors, own = np.full(len(points), np.nan), np.zeros(len(points), bool)
+            error = (
+                slope[0] * (points[:, 0] - eye[0]) + slope[1] * (points[:, 1] - eye[1]) + slope[2]
+            )
+            planes = (points.T - np.outer([0, 0, 1], error)).astype(np.float32)
+            beside, proud = _BESIDE + 2 * deviations, _PROUD + deviations
+            for space in spaces:
+                floors[_inside(planes, space, 0.0, -_LEVEL, 0.0)] = space.bottom
+            at = np.flatnonzero(planes[2] - floors > proud)
+            for box in upright:
+                at = at[~_inside(planes[:, at], box, beside[at], -beside[at], proud[at])]
+            for box in raised:
+                at = at[
+                    ~_inside(planes[:, at], box, 1.5 * beside[at], -2 * beside[at], 2 * beside[at])
+                ]
+            own[at] = self._own(frame, points[at])
+            at = at[~own[at]]
+            found = np.full(len(points), np.nan)
+            found[at] = (floors + error)[at]
+            return Sieved(found, own)
+
+        return sieve
+
+    def _angle(self, container: str, frame: Frame) -> float:
+        angle = self._gauges[container].read(frame.view)
+        angle = frame.belief.lid_angle(container) or 0.0 if angle is None else angle
+        return angle if angle > SHUT else 0.0
+
+    def _own(self, frame: Frame, points: Array) -> Mask:
+        held = frame.belief.held
+        load = [each for each in frame.belief.objects if held and each.region in (GRIPPER, held.id)]
+        own = Solids([each.shape.box for each in load], _LOAD).contain(points)
+        if self._kinematics and frame.body:
+            own |= self._kinematics.on_robot(frame.body, points, _ROBOT)
+        return own
+
+
+def _inside(
+    planes: NDArray[np.float32],
+    box: Box,
+    beside: Array | float,
+    below: Array | float,
+    above: Array | float,
+) -> Mask:
+    """Which points (3 x N) are in a box, with its sides, its bottom and its top moved so far."""
+    into = geometry.invert(box.pose).astype(np.float32)
+    x, y, z = into[:3, :3] @ planes + into[:3, 3:]
+    length, width, height = (side / 2 for side in box.size)
+    within = np.maximum(np.abs(x) - length, np.abs(y) - width) < beside
+    return within & (z + height > below) & (z - height < above)
+
+
+def _slope(points: Array, boxes: Iterable[Box], eye: Array) -> Array:
+    """How far the furniture's tops show above their places: per metre in x and y, and at the eye.
+
+    A slight error in the camera's pitch would else lift the far end of a table into an object.
+    """
+    planes, gaps = points.T.astype(np.float32), np.full(len(points), np.inf)
+    for box in boxes:
+        gap = points[:, 2] - box.top
+        on_top = _inside(planes, box, -_LEVEL, box.size[2] - _LEVEL, _LEVEL)
+        gaps = np.where(on_top & (np.abs(gap) < np.abs(gaps)), gap, gaps)
+    found = np.isfinite(gaps)
+    rows, gaps = np.column_stack([points[found, :2] - eye[:2], np.ones(found.sum())]), gaps[found]
+    slope = np.zeros(3)
+    for gate in (_LEVEL, _PROUD, _PROUD / 2):
+        near = np.abs(rows @ slope - gaps) < gate
+        slope = np.linalg.solve(
+            rows[near].T @ rows[near] + np.diag([0.5, 0.5, 1]), rows[near].T @ gaps[near]
+        )
+    return slope
