@@ -13,7 +13,8 @@ from sensor_msgs.msg import Image
 
 from ensue.bench.in_mujoco import Simulation
 from ensue.bench.trial import Trial
-from ensue.ros.convert import decode, depth_of, encode
+from ensue.ros.convert import decode, encode
+from ensue.ros.plain import depth_of
 from ensue.state.belief import Belief
 from ensue.state.task import Clause, ErrorCode, Progress, Task
 from ensue.state.variables import Parameter

@@ -4,7 +4,6 @@ import array
 import dataclasses
 import enum
 import functools
-import math
 import typing
 from typing import Any, TypeVar
 
@@ -14,26 +13,15 @@ from ensue_ros import msg
 from geometry_msgs import msg as shapes
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import Image
 
-from ensue.model.files import InputError
-from ensue.state import geometry
-from ensue.state.geometry import Pose, View
+from ensue.ros.plain import PIXELS, depth_of
+from ensue.ros.plain import seconds as seconds
+from ensue.ros.plain import to_matrix as to_matrix
+from ensue.state.geometry import Pose
 from ensue.state.variables import Value
 
 T = TypeVar("T")
-_PIXELS = {
-    "32FC1": ("f4", 1),
-    "16UC1": ("u2", 1),
-    "mono16": ("u2", 1),
-    "rgb8": ("u1", 3),
-    "bgr8": ("u1", 3),
-}
-"""The encodings that are read directly. The rest are left to cv_bridge."""
-
-
-def seconds(time: Time | Duration) -> float:
-    return round(time.sec + time.nanosec * 1e-9, 6)
 
 
 def to_time(value: float) -> Time:
@@ -44,11 +32,6 @@ def to_time(value: float) -> Time:
 def to_duration(value: float) -> Duration:
     time = to_time(value)
     return Duration(sec=time.sec, nanosec=time.nanosec)
-
-
-def to_matrix(position: Any, rotation: shapes.Quaternion) -> Pose:
-    turn = Rotation.from_quat([rotation.x, rotation.y, rotation.z, rotation.w])
-    return geometry.rigid(turn.as_matrix(), [position.x, position.y, position.z])
 
 
 def fill_pose(pose: Pose, position: Any, rotation: shapes.Quaternion) -> None:
@@ -66,62 +49,10 @@ def to_transform(pose: Pose, parent: str, child: str, time: float) -> shapes.Tra
 
 def to_image(pixels: NDArray[Any], encoding: str) -> Image:
     height, width = pixels.shape[:2]
-    data = pixels.astype(f"<{_PIXELS[encoding][0]}", copy=False).tobytes()
+    data = pixels.astype(f"<{PIXELS[encoding][0]}", copy=False).tobytes()
     image = Image(height=height, width=width, encoding=encoding, step=len(data) // height)
     image.data.frombytes(data)
     return image
-
-
-def _bridged(image: Image, encoding: str) -> NDArray[Any]:
-    try:
-        from cv_bridge import CvBridge, CvBridgeError
-    except ImportError as error:
-        message = (
-            f"images in {image.encoding!r} need cv_bridge ({error}); {', '.join(_PIXELS)} do not"
-        )
-        raise InputError(message) from None
-    try:
-        return CvBridge().imgmsg_to_cv2(image, encoding)
-    except CvBridgeError as error:
-        raise InputError(f"cv_bridge cannot read images in {image.encoding!r}: {error}") from None
-
-
-def pixels_of(image: Image) -> NDArray[Any]:
-    if image.encoding not in _PIXELS:
-        return _bridged(image, "passthrough")
-    code, channels = _PIXELS[image.encoding]
-    rows = np.frombuffer(image.data, (">" if image.is_bigendian else "<") + code)
-    pixels = rows.reshape(image.height, -1)[:, : image.width * channels]
-    return pixels.reshape(image.height, image.width, channels) if channels > 1 else pixels
-
-
-def colours_of(image: Image) -> NDArray[np.uint8]:
-    """Red, green and blue, from any encoding of a colour camera."""
-    if image.encoding not in ("rgb8", "bgr8"):
-        return _bridged(image, "rgb8")
-    return pixels_of(image)[..., :: 1 if image.encoding == "rgb8" else -1]
-
-
-def depth_of(image: Image, stride: int = 1) -> NDArray[np.float32]:
-    """Metres, and NaN where invalid, from either depth encoding of REP 118."""
-    if image.encoding not in ("32FC1", "16UC1", "mono16"):
-        raise InputError(
-            f"depth must be 32FC1 in metres or 16UC1 in millimetres, not {image.encoding!r}"
-        )
-    depth = pixels_of(image)[::stride, ::stride].astype(np.float32)
-    if image.encoding != "32FC1":
-        depth /= 1000
-    depth[~np.isfinite(depth) | (depth <= 0)] = np.nan
-    return depth
-
-
-def to_view(pose: Pose, info: CameraInfo, depth: Image, width: int = 0) -> View:
-    """With pixels dropped until it is no wider than a width, if one is given."""
-    stride = math.ceil(depth.width / width) if width else 1
-    if not (info.k[0] > 0 and info.width):
-        raise InputError(f"the camera info of {depth.header.frame_id} is empty: calibrate it")
-    fx, _, cx, _, fy, cy, *_ = (info.k * depth.width / info.width / stride).tolist()
-    return View(pose, (fx, fy, cx, cy), depth_of(depth, stride))
 
 
 def _to_value(value: Value | None) -> msg.Value:

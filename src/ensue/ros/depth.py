@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
 
-from ensue.ros.convert import depth_of, seconds, to_view
 from ensue.ros.node import NEWEST, EnsueNode
+from ensue.ros.plain import depth_of, seconds, to_view
 from ensue.ros.posture import Posture
 from ensue.state.belief import Body
 from ensue.state.geometry import View

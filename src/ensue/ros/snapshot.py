@@ -11,8 +11,8 @@ from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Image
 
 from ensue.model.robot import Camera, Frames, Robot
-from ensue.ros.convert import colours_of, to_view
 from ensue.ros.node import NEWEST
+from ensue.ros.plain import colours_of, to_view
 from ensue.ros.posture import Posture
 from ensue.ros.visitor import Visitor
 from ensue.state import geometry

@@ -8,13 +8,11 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from ensue.model.files import InputError
 from ensue.model.robot import Camera
-from ensue.ros.convert import depth_of, pixels_of
 from ensue.ros.doctor.findings import Check, Finding
 from ensue.ros.doctor.probe import Probe
 from ensue.ros.doctor.timing import ENOUGH
+from ensue.ros.plain import DEPTHS, depth_of, pixels_of
 
-_NEAREST, _FURTHEST = 0.02, 20.0
-"""Metres. A median depth outside these is in another unit than its encoding's."""
 _LEAST_VALID = 0.1
 _DISTORTION = 0.01
 _ASPECT = 0.01
@@ -50,7 +48,7 @@ def _depth(check: Check, image: Image) -> Finding:
         return check.warn(message, "uncover the camera, and face it at something within its range")
     median = float(np.median(valid))
     return check.judge(
-        _NEAREST < median < _FURTHEST,
+        DEPTHS[0] < median < DEPTHS[1],
         f"{image.width} x {image.height} in {image.encoding}, with a median of {median:.3g} m",
         "have the driver publish 32FC1 in metres, or 16UC1 in millimetres",
     )

@@ -9,10 +9,10 @@ import numpy as np
 from ensue.model.files import InputError
 from ensue.model.robot import Camera
 from ensue.model.site import Site
-from ensue.ros.convert import to_view
 from ensue.ros.doctor import hand, table
 from ensue.ros.doctor.findings import Check, Finding
 from ensue.ros.doctor.probe import Probe
+from ensue.ros.plain import to_view
 from ensue.state import geometry
 from ensue.state.geometry import Box, Pose, View
 

@@ -8,8 +8,9 @@ from sensor_msgs.msg import CameraInfo, Image
 from ensue.perception.frames import Frame
 from ensue.perception.perceiver import Perceiver
 from ensue.perception.segmenters import Setup, make_segmenter
-from ensue.ros.convert import encode, pixels_of, seconds, to_view
+from ensue.ros.convert import encode, seconds
 from ensue.ros.node import NEWEST, EnsueNode, spin
+from ensue.ros.plain import pixels_of, to_view
 from ensue.ros.transforms import Transforms
 from ensue.state import geometry
 

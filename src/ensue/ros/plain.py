@@ -1,0 +1,97 @@
+"""Reads standard messages by their fields alone, so that those from a bag need no ROS."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+
+from ensue.model.files import InputError
+from ensue.state import geometry
+from ensue.state.geometry import Pose, View
+
+Message = Any
+"""From rclpy or from rosbags."""
+DEPTHS = (0.02, 20.0)
+"""Metres. A median depth outside these is in another unit than its encoding's."""
+PIXELS = {
+    "32FC1": ("f4", 1),
+    "16UC1": ("u2", 1),
+    "mono16": ("u2", 1),
+    "rgb8": ("u1", 3),
+    "bgr8": ("u1", 3),
+    "rgba8": ("u1", 4),
+    "bgra8": ("u1", 4),
+}
+"""The encodings that are read directly. The rest are left to cv_bridge."""
+
+
+def seconds(time: Message) -> float:
+    return round(time.sec + time.nanosec * 1e-9, 6)
+
+
+def to_matrix(position: Message, rotation: Message) -> Pose:
+    turn = Rotation.from_quat([rotation.x, rotation.y, rotation.z, rotation.w])
+    return geometry.rigid(turn.as_matrix(), [position.x, position.y, position.z])
+
+
+def _bridged(image: Message, encoding: str) -> NDArray[Any]:
+    try:
+        from cv_bridge import CvBridge, CvBridgeError
+    except ImportError as error:
+        message = (
+            f"images in {image.encoding!r} need cv_bridge ({error}); {', '.join(PIXELS)} do not"
+        )
+        raise InputError(message) from None
+    try:
+        return CvBridge().imgmsg_to_cv2(image, encoding)
+    except CvBridgeError as error:
+        raise InputError(f"cv_bridge cannot read images in {image.encoding!r}: {error}") from None
+
+
+def pixels_of(image: Message) -> NDArray[Any]:
+    if image.encoding not in PIXELS:
+        return _bridged(image, "passthrough")
+    code, channels = PIXELS[image.encoding]
+    least = max(1, image.height * image.width * channels * int(code[1]))
+    if len(image.data) < least or len(image.data) % (image.height * int(code[1]) or 1):
+        size = f"{image.width} x {image.height} in {image.encoding}"
+        raise InputError(f"an image of {size} cannot have {len(image.data)} bytes")
+    rows = np.frombuffer(image.data, (">" if image.is_bigendian else "<") + code)
+    pixels = rows.reshape(image.height, -1)[:, : image.width * channels]
+    return pixels.reshape(image.height, image.width, channels) if channels > 1 else pixels
+
+
+def colours_of(image: Message) -> NDArray[np.uint8]:
+    """Red, green and blue, from any encoding of a colour camera."""
+    if image.encoding not in ("rgb8", "bgr8", "rgba8", "bgra8"):
+        return _bridged(image, "rgb8")
+    return pixels_of(image)[..., :3][..., :: 1 if image.encoding[0] == "r" else -1]
+
+
+def depth_of(image: Message, stride: int = 1) -> NDArray[np.float32]:
+    """Metres, and NaN where invalid, from either depth encoding of REP 118."""
+    if image.encoding not in ("32FC1", "16UC1", "mono16"):
+        raise InputError(
+            f"depth must be 32FC1 in metres or 16UC1 in millimetres, not {image.encoding!r}"
+        )
+    depth = pixels_of(image)[::stride, ::stride].astype(np.float32)
+    if image.encoding != "32FC1":
+        depth /= 1000
+    depth[~np.isfinite(depth) | (depth <= 0)] = np.nan
+    return depth
+
+
+def intrinsics_of(info: Message, width: float) -> tuple[float, float, float, float]:
+    """For an image of that width, which need not be the calibration's."""
+    if not (info.k[0] > 0 and info.k[4] > 0 and info.width):
+        raise InputError(f"the camera info of {info.header.frame_id} is empty: calibrate it")
+    fx, _, cx, _, fy, cy, *_ = (info.k * width / info.width).tolist()
+    return fx, fy, cx, cy
+
+
+def to_view(pose: Pose, info: Message, depth: Message, width: int = 0) -> View:
+    """With pixels dropped until it is no wider than a width, if one is given."""
+    stride = math.ceil(depth.width / width) if width else 1
+    return View(pose, intrinsics_of(info, depth.width / stride), depth_of(depth, stride))

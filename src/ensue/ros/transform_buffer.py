@@ -1,0 +1,87 @@
+"""A small transform buffer, since neither the self-contained environment nor a bag has tf2_ros."""
+
+import bisect
+import math
+from collections import deque
+
+import numpy as np
+from roboplan.core import interpolatePose
+
+from ensue.ros.plain import Message, seconds, to_matrix
+from ensue.state.geometry import Pose, invert
+
+_HISTORY = 1000
+
+
+def _matrix(message: Message) -> Pose:
+    return to_matrix(message.transform.translation, message.transform.rotation)
+
+
+def _time(message: Message) -> float:
+    return seconds(message.header.stamp)
+
+
+class TransformBuffer:
+    def __init__(self) -> None:
+        self.parents: dict[str, str] = {}
+        """Of every frame that has been heard of."""
+        self._moving: dict[str, deque[Message]] = {}
+        self._static: dict[str, Pose] = {}
+
+    def keep(self, message: Message) -> None:
+        for each in message.transforms:
+            self.parents[each.child_frame_id] = each.header.frame_id
+            self._moving.setdefault(each.child_frame_id, deque(maxlen=_HISTORY)).append(each)
+
+    def keep_static(self, message: Message) -> None:
+        for each in message.transforms:
+            self.parents[each.child_frame_id] = each.header.frame_id
+            self._static[each.child_frame_id] = _matrix(each)
+
+    def ancestry(self, frame: str) -> list[str]:
+        """A frame, its parent, and so on up."""
+        line = [frame]
+        while (parent := self.parents.get(line[-1])) and parent not in line:
+            line.append(parent)
+        return line
+
+    def _ways_up(self, a: str, b: str) -> tuple[list[str], list[str]] | None:
+        """The frames from each of two up to, but without, the first that they share."""
+        first, second = self.ancestry(a), self.ancestry(b)
+        shared = next((frame for frame in first if frame in second), None)
+        if shared is None:
+            return None
+        return first[: first.index(shared)], second[: second.index(shared)]
+
+    def stamp(self, a: str, b: str) -> float:
+        """The time of the stalest link between two frames; infinite if none of them moves."""
+        up, down = self._ways_up(a, b) or ([], [])
+        moving = (each for each in up + down if each not in self._static)
+        return min((_time(self._moving[each][-1]) for each in moving), default=math.inf)
+
+    def lookup(self, target: str, frame: str, time: float | None = None) -> Pose | None:
+        """A frame's pose in another, at a time or else the latest. None if not known (yet)."""
+        if not (ways := self._ways_up(target, frame)):
+            return None
+        poses = [np.eye(4), np.eye(4)]
+        for index, way in enumerate(ways):
+            for each in way:
+                link = self._static[each] if each in self._static else self._sample(each, time)
+                if link is None:
+                    return None
+                poses[index] = link @ poses[index]
+        return invert(poses[0]) @ poses[1]
+
+    def _sample(self, frame: str, time: float | None) -> Pose | None:
+        history = self._moving[frame]
+        if time is None:
+            return _matrix(history[-1])
+        index = bisect.bisect_left(history, time, key=_time)
+        if index == len(history) or (index == 0 and _time(history[0]) > time):
+            return None
+        after = history[index]
+        if _time(after) == time:
+            return _matrix(after)
+        before = history[index - 1]
+        share = (time - _time(before)) / (_time(after) - _time(before))
+        return interpolatePose(_matrix(before), _matrix(after), share)
