@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
 from rich.console import Console
 
 from ensue.model.files import InputError, unknown
@@ -29,6 +30,14 @@ def check_simulation(options: argparse.Namespace) -> None:
         raise InputError(f"--segmenter: {unknown('segmenter', options.segmenter, SEGMENTERS)}")
     if options.without and options.sim != "mujoco":
         raise InputError("--without: ablations run in MuJoCo only")
+
+
+def save_picture(picture: Image.Image, path: Path) -> Path:
+    try:
+        picture.save(path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    return path
 
 
 def run_folder(options: argparse.Namespace, name: str) -> Path:

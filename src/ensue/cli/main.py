@@ -12,10 +12,16 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
+from ensue.cli import seeing
+
 _EXTRAS = {
     "mujoco": "MuJoCo: pip install '.[sim]' in Ensue's checkout",
     "joblib": "joblib: pip install '.[sim]' in Ensue's checkout",
     "distributed": "Dask: pip install '.[cluster]' in Ensue's checkout",
+    **dict.fromkeys(
+        ("rosbags", "torch", "torchvision", "transformers"),
+        "the vision extra: pip install '.[vision]' in Ensue's checkout",
+    ),
     "ray": "Ray: pip install ray",
     **dict.fromkeys(("rclpy", "ensue_ros"), "ROS 2 and Gazebo: use ./run, or else --sim mujoco"),
 }
@@ -120,6 +126,7 @@ def parser() -> argparse.ArgumentParser:
     )
     bench.add_argument("--cluster", metavar="ADDRESS", help="a running Dask or Ray cluster")
     _add_live_commands(commands)
+    seeing.add_commands(commands, _whole(1, 100))
     return root
 
 

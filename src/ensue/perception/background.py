@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-import open3d
 import shapely
 from numpy.typing import NDArray
 from scipy import ndimage
@@ -17,9 +16,11 @@ from ensue.motion.collisions import CollisionScene
 from ensue.perception.frames import Frame, Mask
 from ensue.perception.lids import LidGauge
 from ensue.perception.noise import deviation
+from ensue.perception.tabletop import find_table
+from ensue.perception.tabletop import levelled as levelled
 from ensue.state import geometry
 from ensue.state.belief import SIGHT
-from ensue.state.geometry import Array, Box, Solids, View
+from ensue.state.geometry import Array, Box, Solids
 from ensue.state.variables import GRIPPER
 
 TALLEST = 0.35
@@ -56,26 +57,6 @@ class Foreground:
     """Roughly the robot and its load, in an image of the depth's size."""
 
 
-def _plane(points: Array, tolerance: float) -> tuple[Array, list[int]]:
-    open3d.utility.random.seed(0)
-    cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points))
-    return cloud.segment_plane(tolerance, 3, 200)
-
-
-def levelled(view: View) -> View:
-    """The view in a frame whose z = 0 is the largest plane in sight, with the camera above it."""
-    seen = View(np.eye(4), view.intrinsics, view.depth).coarse(_SAMPLES // 2).points()
-    seen = seen[seen[:, 2] < SIGHT]
-    if len(seen) < 3:
-        return view
-    plane = _plane(seen, _PROUD)[0]
-    *up, height = plane * np.sign(plane[3])
-    right = np.cross(np.cross(up, [1, 0, 0]), up)
-    right /= np.linalg.norm(right)
-    pose = geometry.rigid([right, np.cross(up, right), up], [0, 0, height])
-    return View(pose, view.intrinsics, view.depth)
-
-
 def foreground(frame: Frame, background: "Furnished | Tabletop") -> Foreground:
     """A coarse pass finds the places worth a look, and a second one looks at each pixel there."""
     view, noise = frame.view, frame.noise or 0.0
@@ -108,28 +89,20 @@ def foreground(frame: Frame, background: "Furnished | Tabletop") -> Foreground:
 
 
 class Tabletop:
-    """With no site: what stands over the largest level surface, and within its outline."""
+    """With no site: what stands over the level surface in view, and within its outline."""
 
     def sieve(self, frame: Frame, sample: Array) -> Sieve:
-        level = sample[:0]
-        if len(sample):
-            heights = np.round(sample[:, 2] / _LEVEL)
-            values, counts = np.unique(heights, return_counts=True)
-            level = sample[np.abs(heights - values[counts.argmax()]) <= 1]
-        if len(level) < 3:
-            return lambda points, _: Sieved(
-                np.full(len(points), np.nan), np.zeros(len(points), bool)
-            )
-        plane, inliers = _plane(level, _PROUD / 2)
-        plane = plane * np.sign(plane[2])
-        outline = shapely.multipoints(level[inliers, :2][::3]).convex_hull.buffer(-_BESIDE)
+        table = find_table(frame.view, sample)
 
         def sieve(points: Array, deviations: Array) -> Sieved:
-            above = points @ plane[:3] + plane[3]
-            loose = (above > _PROUD + deviations) & (above < TALLEST)
-            loose[loose] = shapely.contains_xy(outline, *points[loose, :2].T)
-            floors = np.where(loose, points[:, 2] - above, np.nan)
-            return Sieved(floors, np.zeros(len(points), bool))
+            floors, own = np.full(len(points), np.nan), np.zeros(len(points), bool)
+            if table:
+                heights, ripples = table.under(points)
+                above = points[:, 2] - heights
+                loose = (above > _PROUD + np.maximum(deviations, 1.5 * ripples)) & (above < TALLEST)
+                loose[loose] = shapely.contains_xy(table.outline, *points[loose, :2].T)
+                floors[loose] = heights[loose]
+            return Sieved(floors, own)
 
         return sieve
 

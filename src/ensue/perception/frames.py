@@ -43,6 +43,18 @@ class Picture:
         return self.colours[rows, columns]
 
 
+@dataclass(frozen=True)
+class Sighting:
+    """A box from the user's own detector, in pixels of the colour image: x right, y down."""
+
+    name: str
+    score: float
+    centre: tuple[float, float]
+    size: tuple[float, float]
+    turn: float = 0.0
+    """Radians anticlockwise."""
+
+
 @dataclass(frozen=True, eq=False)
 class Segment:
     """An object, or a part of one, in the depth image."""
@@ -86,6 +98,8 @@ class Frame:
     """The latest, which says where the furniture was found."""
     noise: float | None = None
     """Once it has been cleaned: the standard deviation that its depth had at 1 m."""
+    sightings: tuple[Sighting, ...] | None = None
+    """What a detector has found in the picture, if one has looked."""
 
     def cleaned(self) -> "Frame":
         if self.noise is not None:

@@ -58,6 +58,7 @@ class Offer:
 SEGMENTERS = {
     "labels": Offer("ensue.perception.segmenters:LabelSegmenter", reads="labels"),
     "exemplar": Offer("ensue.perception.exemplar:ExemplarSegmenter"),
+    "sam3": Offer("ensue.perception.sam3:Sam3Segmenter"),
 }
 
 
