@@ -29,7 +29,7 @@ def test_run_exits_1_on_a_refusal_and_prints_the_request_as_text():
     done = ensue("run", "K1", "--request", "[bold]put\x1b[2J the mugs")
     assert done.returncode == 1
     assert "Request: [bold]put [2J the mugs" in done.stdout
-    assert "UNREADABLE_REQUEST" in done.stdout
+    assert "NEEDS_ANSWER" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_plan_shows_what_would_move_among_what_is_visible():
     assert report["actions"][0] == {"tool": "pick", "args": ["mug1"]}
     status, report = ensue_json("plan", "K1", "--request", "put the mug on the table")
     assert (status, report["moves"]) == (1, {})
-    assert "does not say which" in report["question"]
+    assert "Which mug do you mean" in report["question"]
 
 
 def test_an_interrupted_benchmark_resumes_and_a_finished_one_does_not(tmp_path):

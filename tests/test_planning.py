@@ -7,7 +7,8 @@ import pytest
 from helpers import GRILL, KITCHEN
 
 from ensue.bench.random_scenes import scene_file as random_scene
-from ensue.language.grammar import Grammar
+from ensue.language.reader import Reader
+from ensue.model.profiles import Profile
 from ensue.perception.estimator import Estimator
 from ensue.planning.engine import Engine
 from ensue.planning.goals import Goal
@@ -49,8 +50,13 @@ def situation_of(path, lid_open=True, seed=0):
     return Situation(site, estimator.belief())
 
 
+def wanted_by(request, situation):
+    reading = Reader(situation.site).read(request, situation, Profile())
+    return Goal(reading.clauses, situation.site).wanted(situation)
+
+
 def plan_for(planner, situation, request):
-    goal = Goal(Grammar(situation.site).read(request), situation.site).wanted(situation).conditions
+    goal = wanted_by(request, situation).conditions
     plan = planner.plan(situation, goal).result()
     reached = [each for each in goal if each not in plan.unreachable]
     assert isinstance(analyse(situation, plan.stages, reached), TaskGraph)
@@ -104,9 +110,10 @@ def test_an_unreachable_condition_is_named_with_its_reason(planner, scene_file):
 
 def test_raw_meat_is_never_planned_onto_the_plate(planner, scene_file):
     situation = situation_of(scene_file("p plate table", "m raw_meat table"))
-    stages, unreachable = plan_for(planner, situation, "put the meat on the plate")
-    assert stages == []
-    assert "needs cooked(raw_meat#1)" in next(iter(unreachable.values()))
+    goal = Goal((Clause("meat", "plate"),), situation.site).wanted(situation).conditions
+    plan = planner.plan(situation, goal).result()
+    assert plan.stages == ()
+    assert "needs cooked(raw_meat#1)" in next(iter(plan.unreachable.values()))
 
 
 def test_l1_finds_the_first_stage_that_cannot_run():
@@ -135,14 +142,14 @@ def test_the_graph_links_each_need_to_the_stage_that_provides_it():
     } < set(graph.links)
 
 
-def test_the_narrower_clause_wins_and_equal_ones_may_not_clash(kitchen):
+def test_the_narrower_clause_wins_and_equal_ones_may_not_clash():
     situation = situation_of("RK0", lid_open=False)
-    both = Grammar(kitchen).read("put the sugar on the table and all groceries in the cupboard")
-    conditions = {str(each) for each in Goal(both, kitchen).wanted(situation).conditions}
+    both = "put the sugar on the table and all groceries in the cupboard"
+    conditions = {str(each) for each in wanted_by(both, situation).conditions}
     assert {"at(sugar#1) = table", "at(spam#1) = cupboard"} < conditions
     for request in ("put the mugs in the box and the mugs on the table", "put the mug in the box"):
         with pytest.raises(TaskError) as raised:
-            Goal(Grammar(kitchen).read(request), kitchen).wanted(situation)
+            wanted_by(request, situation)
         assert raised.value.code is ErrorCode.AMBIGUOUS_REQUEST
 
 
@@ -214,7 +221,7 @@ def test_every_part_of_a_request_is_planned_for(
     situation = situation_of(
         scene_file(*(f"o{n} {line}" for n, line in enumerate(objects)), layout=layout)
     )
-    goal = Goal(Grammar(situation.site).read(request_), situation.site).wanted(situation).conditions
+    goal = wanted_by(request_, situation).conditions
     stages = planner.plan(situation, goal).result().stages
     final = analyse(situation, stages, goal).final
     assert {name: final["at", (name,)] for name in ends} == ends

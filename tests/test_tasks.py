@@ -151,11 +151,10 @@ def test_the_running_bundle_goes_on_while_a_discovery_is_planned_for(scene_file)
     ("request_", "code"),
     [
         ("", ErrorCode.EMPTY_REQUEST),
-        ("put 0 mugs in the box", ErrorCode.UNREADABLE_REQUEST),
-        ("dance", ErrorCode.UNREADABLE_REQUEST),
-        ("put the mugs in the attic", ErrorCode.UNKNOWN_REGION),
-        ("put the mug in the box", ErrorCode.AMBIGUOUS_REQUEST),
-        ("put the mugs on the lid", ErrorCode.UNREACHABLE_GOAL),
+        ("put the mugs in the box " * 100, ErrorCode.UNREADABLE_REQUEST),
+        ("put the mugs in the attic", ErrorCode.NEEDS_ANSWER),
+        ("put the mug in the box", ErrorCode.NEEDS_ANSWER),
+        ("put the mugs on the lid", ErrorCode.NEEDS_ANSWER),
     ],
 )
 def test_a_refused_request_moves_nothing(request_, code):

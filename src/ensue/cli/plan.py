@@ -3,6 +3,7 @@
 import argparse
 
 from ensue.bench.in_mujoco import Simulation
+from ensue.bench.preview import preview
 from ensue.bench.trial import Trial
 from ensue.cli.common import Outcome, say
 from ensue.state.events import Kind
@@ -12,32 +13,18 @@ from ensue.state.task import Task
 def main(options: argparse.Namespace) -> Outcome:
     with Simulation(Trial(options.scene, options.seed)) as simulation:
         request = simulation.scene.request if options.request is None else options.request
-        run, goal = simulation.begin(Task(request, plan_only=True)), []
-        while not run.result:
-            goal += [
-                c
-                for event in simulation.step()
-                if event.kind is Kind.PLAN
-                for c in event.conditions
-            ]
-        names, tracks = simulation.referee.names, simulation.agent.belief.tracks
-    if not run.graph:
-        say(f"{run.result.error_code.name}: {run.result.message}", "red")
-        return False, {"moves": {}, "actions": [], "question": run.result.message}
-    ends = {name: str(run.graph.final["at", (name,)]) for name in tracks}
-    moves = {
-        names[name]: tracks[end].kind if end in tracks else end
-        for name, end in ends.items()
-        if end != tracks[name].region
-    }
-    say("Goal:", "bold")
-    say("\n".join(f"  {condition}" for condition in goal))
+        seen = preview(simulation, Task(request, plan_only=True))
+        names = simulation.referee.names
+    if seen.result.error_code:
+        say(f"{seen.result.error_code.name}: {seen.result.message}", "red")
+        return False, {"moves": {}, "actions": [], "question": seen.result.message}
+    for event in seen.events:
+        if event.kind is Kind.CHOICE:
+            say(event.message)
+        elif event.kind is Kind.PLAN:
+            say("Goal:", "bold")
+            say("\n".join(f"  {condition}" for condition in event.conditions))
     say("Plan:", "bold")
-    say(
-        "\n".join(f"{n:4}. {call}" for n, call in enumerate(run.graph.stages, 1))
-        or "  nothing to do"
-    )
-    actions = [
-        {"tool": c.name, "args": [names.get(arg, arg) for arg in c.args]} for c in run.graph.stages
-    ]
-    return True, {"moves": moves, "actions": actions, "question": None}
+    say("\n".join(f"{n:4}. {call}" for n, call in enumerate(seen.stages, 1)) or "  nothing to do")
+    actions = [{"tool": c.name, "args": [names.get(a, a) for a in c.args]} for c in seen.stages]
+    return True, {"moves": seen.moves, "actions": actions, "question": None}

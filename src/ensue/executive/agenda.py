@@ -4,11 +4,12 @@ from collections import Counter
 from concurrent.futures import Future
 
 from ensue.executive.context import Context, StageError
-from ensue.planning.goals import Goal, Wanted
+from ensue.planning.goals import Wanted
 from ensue.planning.graph import Flaw, TaskGraph, analyse
 from ensue.planning.operators import State, holds
 from ensue.planning.planner import Plan, Planner
 from ensue.state.calls import Fault, ToolCall
+from ensue.state.dialogue import Unclear
 from ensue.state.events import Kind, Level
 from ensue.state.task import ErrorCode, TaskError
 from ensue.state.variables import GRIPPER, Condition, Value
@@ -19,13 +20,13 @@ _LATENCY = 0.5
 
 
 class Agenda:
-    def __init__(self, context: Context, goal: Goal, planner: Planner) -> None:
+    def __init__(self, context: Context, planner: Planner) -> None:
         self.graph: TaskGraph | None = None
         self.cursor = 0
         """The place in the graph of the next stage to run."""
         self.failures: Counter[ToolCall] = Counter()
         self.planner_s = 0.0
-        self._context, self._goal, self._planner = context, goal, planner
+        self._context, self._planner = context, planner
         self._plans = 0
         self._pending: tuple[Future[Plan], str] | None = None
         self._given_up: dict[Condition, tuple[str, Value | None]] = {}
@@ -65,7 +66,7 @@ class Agenda:
 
     def wanted(self) -> Wanted:
         context = self._context
-        wanted, tracks = self._goal.wanted(context.situation), context.belief.tracks
+        wanted, tracks = context.goal.wanted(context.situation), context.belief.tracks
         involved = (name for each in wanted.lost for name in (*each.args, each.target))
         gone = (str(name) for name in involved if name in tracks and tracks[name].lost)
         self._vanished = {name: self._vanished.get(name, context.now - _LATENCY) for name in gone}
@@ -97,8 +98,11 @@ class Agenda:
             raise TaskError(ErrorCode.REPLAN_BUDGET_SPENT, message)
         self._plans += 1
         self._known |= set(context.belief.tracks)
-        goal = self.wanted().conditions
-        self._pending = self._planner.plan(context.situation, goal, start, self.banned), reason
+        wanted = self.wanted()
+        plan = self._planner.plan(
+            context.situation, wanted.conditions, start, self.banned, wanted.milestones
+        )
+        self._pending = plan, reason
 
     def adopt(self) -> Steps[bool]:
         """Wait for the new plan, and take it on if it passes L1 in the state as it is now."""
@@ -109,7 +113,9 @@ class Agenda:
         plan, self._pending = future.result(), None
         self.planner_s += plan.seconds
         if plan.unreachable and self._plans == 1:
-            raise TaskError(ErrorCode.UNREACHABLE_GOAL, _explain(plan.unreachable))
+            first = next(iter(plan.unreachable))
+            why, clauses = _explain(plan.unreachable), context.goal.sources(first)
+            raise Unclear(ErrorCode.UNREACHABLE_GOAL, why, clauses, first.args)
         graph = analyse(context.situation, plan.stages)
         if isinstance(graph, Flaw) and self.news:
             return False  # Overtaken by a further discovery.

@@ -15,6 +15,7 @@ from ensue.planning.operators import Effect, State
 from ensue.planning.situation import Situation
 from ensue.state.belief import Belief
 from ensue.state.calls import Fault, Job, ToolCall
+from ensue.state.dialogue import Question
 from ensue.state.events import Event, Kind, Level
 from ensue.state.task import ErrorCode, Task, TaskError
 from ensue.state.variables import Condition, Variable
@@ -83,9 +84,12 @@ class Context:
     settings: Settings
     memory: LongTerm
     task: Task
+    goal: Goal
     task_id: str = ""
     """Set once the task is in the journal."""
-    goal: Goal | None = None
+    question: Question | None = None
+    """The one with which the task has ended."""
+    model_calls: int = 0
     began: float = 0.0
     now: float = 0.0
     belief: Belief = field(default_factory=Belief)
@@ -148,14 +152,15 @@ class Context:
             discard=new.discard,
         )
         self.task_id, self.stages_begun = entry.id, entry.stages
-        self.began = min(self.began, entry.began)
+        self.began = min(self.began, entry.began) if entry.stages else self.began
+        self._meaning, self.question = entry.meaning, entry.meaning.question
 
     def commit(self) -> None:
         """Bring the journal up to date. Nothing moves, and nothing is told, before this."""
         if not self.task_id:
             return
         self.memory.save()
-        if self.goal and (meaning := self.goal.meaning) != self._meaning:
+        if (meaning := replace(self.goal.meaning, question=self.question)) != self._meaning:
             self.memory.journal.mean(self.task_id, meaning)
             self._meaning = meaning
         if fresh := self.events[self._committed :]:

@@ -6,17 +6,20 @@ from dataclasses import replace
 
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context, Robot, Settings
+from ensue.executive.conversation import Conversation, Read
 from ensue.executive.journal import Entry, Journal
 from ensue.executive.memory import LongTerm
 from ensue.executive.mission import Mission
-from ensue.language.grammar import Grammar
+from ensue.language.lexicon import check_length
+from ensue.language.reader import Reader
+from ensue.model.profiles import Profiles, usual_folder
 from ensue.model.regions import SHUT
 from ensue.model.site import Site
 from ensue.planning.goals import Goal, Meaning
 from ensue.planning.graph import TaskGraph
 from ensue.planning.operators import holds
 from ensue.planning.planner import Planner
-from ensue.state.belief import Belief
+from ensue.state.belief import UNKNOWN, Belief
 from ensue.state.calls import ToolCall
 from ensue.state.events import Event
 from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
@@ -28,17 +31,20 @@ class Executive:
     """Starts tasks, and keeps what outlasts them, such as what has been cooked, or a pause."""
 
     def __init__(
-        self, site: Site, robot: Robot, planner: Planner, settings: Settings, journal: Journal
+        self,
+        site: Site,
+        robot: Robot,
+        planner: Planner,
+        settings: Settings,
+        journal: Journal,
+        profiles: Profiles | None = None,
+        read: Read | None = None,
     ) -> None:
+        """By default requests are read offline, on the planner's worker."""
         self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
         self.memory = LongTerm(journal)
-        self._grammar = Grammar(site)
-
-    def read(self, task: Task, meaning: Meaning | None = None) -> Goal:
-        if task.goal and task.request.strip():
-            message = "give a request or a structured goal, not both"
-            raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
-        return Goal(task.goal or self._grammar.read(task.request), self.site, meaning)
+        self.reader, self.profiles = Reader(site), profiles or Profiles(usual_folder())
+        self.read: Read = read or (lambda *given: planner.executor.submit(self.reader.read, *given))
 
     def start(self, task_id: str, task: Task) -> "TaskRun":
         return TaskRun(self, task.task_id or task_id, task)
@@ -50,8 +56,12 @@ class TaskRun:
         self.result: Result | None = None
         """Set once the task has ended and the robot has stopped."""
         self._executive, self._journal = executive, executive.memory.journal
+        site = executive.site
         self._context = Context(
-            executive.site, executive.robot, executive.settings, executive.memory, task
+            site, executive.robot, executive.settings, executive.memory, task, Goal((), site)
+        )
+        self._conversation = Conversation(
+            self._context, executive.read, executive.reader.lexicon, executive.profiles
         )
         self._agenda: Agenda | None = None
         self._visible: set[str] | None = None
@@ -116,7 +126,7 @@ class TaskRun:
         except StopIteration as done:
             ending = done.value
         except TaskError as error:
-            ending = error
+            ending = self._conversation.ending(error)
         except Exception as error:
             logging.getLogger(__name__).exception("the task crashed")
             ending = TaskError(ErrorCode.INTERNAL_ERROR, repr(error))
@@ -125,8 +135,10 @@ class TaskRun:
         while not context.has_stopped() and context.now < limit:
             yield
         result = ending if isinstance(ending, Result) else self._result(ending)
-        if context.task_id and result.error_code is not ErrorCode.JOURNAL_FAILED:
+        is_kept = context.task_id or context.question
+        if is_kept and result.error_code is not ErrorCode.JOURNAL_FAILED:
             try:
+                self._enter()
                 if self._agenda:
                     context.memory.forget_vanished(context.belief, lost_too=True)
                 context.commit()
@@ -138,25 +150,39 @@ class TaskRun:
     def _work(self) -> Steps[Result]:
         context, executive = self._context, self._executive
         entry = self._admit()
-        if entry and entry.result:
+        answer, meaning = context.task.answer, entry.meaning if entry else Meaning()
+        if entry and entry.result and not (meaning.question and (answer or context.task.discard)):
             return entry.result
         if entry:
             context.resume(entry)
             if context.task.discard:
                 raise TaskError(ErrorCode.CANCELLED, "discarded")
-        context.goal = goal = executive.read(context.task, entry.meaning if entry else None)
-        if not (entry or context.task.plan_only):
-            self._journal.begin(self.id, context.began, context.task)
-            context.task_id = self.id
+        if entry and answer:
+            meaning = self._conversation.take_answer(entry, answer)
+            self._journal.reopen(self.id, context.began, context.task, meaning)
+        self._conversation.open(meaning)
+        if not context.task.plan_only:
+            self._enter()
         yield from context.nodes_up()
         context.moved = context.now
         yield from context.frames()
         context.memory.forget_vanished(context.belief, lost_too=entry is None)
         if not context.settings.discovery:
             self._visible = set(context.belief.tracks)
-        self._agenda = Agenda(context, goal, executive.planner)
-        message = yield from Mission(context, self._agenda).run()
-        return self._result(TaskError(ErrorCode.NONE, message))
+        yield from self._conversation.understand()
+        if not context.goal.clauses:
+            return self._result(TaskError(ErrorCode.NONE, "understood; nothing has to move"))
+        self._agenda = Agenda(context, executive.planner)
+        message = yield from Mission(context, self._agenda, self._conversation).run()
+        reasons = context.goal.reading.reasons if context.goal.reading else ()
+        return self._result(TaskError(ErrorCode.NONE, "; ".join((message, *reasons))))
+
+    def _enter(self) -> None:
+        """Put the task in the journal, unless it is there."""
+        context = self._context
+        if not context.task_id:
+            self._journal.begin(self.id, context.began, context.task)
+            context.task_id = self.id
 
     def _admit(self) -> Entry | None:
         """Refuse a goal that makes no sense. Gives the earlier task that it names, if any."""
@@ -168,28 +194,47 @@ class TaskRun:
             raise TaskError(ErrorCode.BAD_GOAL, "a task_id goes with no request and no plan_only")
         if task.discard and not task.task_id:
             raise TaskError(ErrorCode.BAD_GOAL, "give the task_id of the task to discard")
-        if task.task_id:
-            if entry := self._journal.entry(task.task_id):
-                return entry
+        entry = self._journal.entry(task.task_id) if task.task_id else None
+        if task.task_id and not entry:
             raise TaskError(ErrorCode.BAD_GOAL, f"there is no task {task.task_id[:100]!r}")
-        if not task.plan_only and (unfinished := self._journal.unfinished()):
+        if task.answer:
+            if not (entry and entry.result and entry.meaning.question):
+                message = "an answer goes with the task_id of a task that ended with NEEDS_ANSWER"
+                raise TaskError(ErrorCode.BAD_GOAL, message)
+            check_length(task.answer, "answer")
+        starts = task.answer or not (entry or task.plan_only)
+        if starts and (unfinished := self._journal.unfinished()):
             self.id = unfinished
             message = f"task {unfinished} is unfinished: send its task_id, to go on or to discard"
             raise TaskError(ErrorCode.UNFINISHED_TASK, message)
-        return None
+        return entry
 
     def _result(self, ending: TaskError) -> Result:
-        code, message, agenda, left = ending.code, ending.message, self._agenda, self._left()
-        success = code is ErrorCode.NONE and not self._context.task.plan_only
-        if held := self._context.belief.held:
+        context, agenda, code, message = self._context, self._agenda, ending.code, ending.message
+        success = code is ErrorCode.NONE and not context.task.plan_only
+        if (held := context.belief.held) and not context.question:
             message += f"; still holding {held.id}"
+        state = context.situation.state
+        result = Result(
+            self.id,
+            success,
+            code,
+            message,
+            left=self._left(),
+            model_calls=context.model_calls,
+            choices=tuple(context.question.choices) if context.question else (),
+            unidentified=tuple(
+                each.id for each in context.belief.objects if each.kind == UNKNOWN and not each.lost
+            ),
+            unsearched=tuple(n for n in context.site.regions if not state["searched", (n,)]),
+        )
         if agenda is None:
-            return Result(self.id, success, code, message, left=left)
+            return result
         unmet: tuple[Condition, ...] = ()
         with contextlib.suppress(TaskError):  # An ambiguous goal has no conditions to list.
             unmet = () if success or code is ErrorCode.INTERNAL_ERROR else agenda.unmet()
         plan: tuple[ToolCall, ...] = () if success else agenda.stages[agenda.cursor :]
-        return Result(self.id, success, code, message, unmet, agenda.planner_s, plan, left)
+        return replace(result, unmet=unmet, planner_s=agenda.planner_s, plan=plan)
 
     def _left(self) -> tuple[Variable, ...]:
         """What is held or under way, by the domain's ``stable``, and each lid that is not shut."""

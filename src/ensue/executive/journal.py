@@ -98,6 +98,11 @@ class Journal:
         row = task_id, began, dumps(task), dumps(Meaning())
         self._write("INSERT INTO tasks VALUES (?, ?, ?, ?, NULL)", *row)
 
+    def reopen(self, task_id: str, began: float, task: Task, meaning: Meaning) -> None:
+        """Go on with a task whose question has been answered."""
+        statement = "UPDATE tasks SET began = ?, task = ?, meaning = ?, result = NULL WHERE id = ?"
+        self._write(statement, began, dumps(task), dumps(meaning), task_id)
+
     def mean(self, task_id: str, meaning: Meaning) -> None:
         self._write("UPDATE tasks SET meaning = ? WHERE id = ?", dumps(meaning), task_id)
 

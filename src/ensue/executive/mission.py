@@ -7,6 +7,7 @@ from py_trees.common import Status
 
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context, StageError
+from ensue.executive.conversation import Conversation
 from ensue.executive.remedies import REGRASP, Remedies
 from ensue.executive.stages import Stages
 from ensue.executive.tree import BundleTree
@@ -30,8 +31,8 @@ _AFTER_OUTAGE = 0.5
 
 
 class Mission:
-    def __init__(self, context: Context, agenda: Agenda) -> None:
-        self._context, self._agenda = context, agenda
+    def __init__(self, context: Context, agenda: Agenda, conversation: Conversation) -> None:
+        self._context, self._agenda, self._conversation = context, agenda, conversation
         self._stages = Stages(context)
         self._remedies = Remedies(context)
         self._setbacks: Counter[str] = Counter()
@@ -54,6 +55,9 @@ class Mission:
                 yield from agenda.replan("what was given up may work now that things have moved")
             elif (yield from self._goal_observed()):
                 return agenda.conclusion()
+            if (yield from self._conversation.follow_profile()):
+                agenda.discard_replanning()
+                yield from agenda.replan("the user's preferences have changed")
             yield from self._find_place_in_plan()
 
     def _parameters(self, call: ToolCall) -> dict[str, float]:

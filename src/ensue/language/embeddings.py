@@ -26,6 +26,12 @@ def _model() -> tuple[Any, Any]:
     return tokenizer, onnxruntime.InferenceSession(folder / "onnx" / "model.onnx", options)
 
 
+def is_word(word: str) -> bool:
+    """Whether the model knows a word whole, as it does some 20,000 common ones."""
+    tokenizer = _model()[0]
+    return any(tokenizer.token_to_id(each) for each in (word, word.removesuffix("s")))
+
+
 def embed(phrases: Sequence[str]) -> Array:
     """One row for each phrase: the mean of its tokens' vectors."""
     tokenizer, session = _model()

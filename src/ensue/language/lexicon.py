@@ -1,99 +1,154 @@
 """The words of a request, and what each means at one site. All nouns come from the data."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+from ensue.language import english
+from ensue.language.english import Words, inflections, plural, scan, split
+from ensue.language.spelling import Speller
+from ensue.model.domain import ANYTHING
 from ensue.model.site import Site
+from ensue.state.belief import is_object
+from ensue.state.dialogue import Span
+from ensue.state.task import ErrorCode, TaskError
 
-_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_FUNCTION_WORDS = {
-    "put": "put, place, move, bring, store, set, take, transfer, carry, return, stow, fetch",
-    "serve": "serve",
-    "open": "open",
-    "close": "close, shut",
-    "all": "all, all of, every, each, each of",
-    "the": "the, my, our",
-    "a": "a, an, any",
-    "of": "of",
-    "in": "in, on, inside, inside of, at",
-    "to": "to, into, onto, on to, in to",
-    "from": "from, out of, off, off of, that is in, that is on, that are in, that are on",
-    "using": "using, with",
-    "except": "except, except for, but not, apart from",
-    "and": "and, then, also, ;, .",
-    "it": "it, them",
-    "polite": "please, kindly, can you, could you, would you, back",
-}
+MAX_LENGTH = 2000
+_WITH_TRAIT = ("high {}", "high in {}", "rich in {}", "{} rich", "with {}", "with lots of {}")
+_WITHOUT_TRAIT = ("{} free", "no {}", "low {}", "zero {}", "low in {}", "with no {}", "without {}")
 
 
 @dataclass(frozen=True)
 class Token:
-    text: str
     role: str
-    """A key of the function words, or: thing, region, adjective, verb, number or unknown."""
+    """A key of english.yaml, or: thing, region, adjective, trait, verb, number or unknown."""
     meaning: Any = None
     plural: bool = False
+    """Of a thing: the word stands for all there are."""
+    words: Words = ()
+    span: Span = (0, 0)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(
-        re.findall(r"[^\W_]+(?:['\u2019][^\W_]+)?|[^\w\s!?\"'\u201c\u201d-]", text.casefold())
-    )
-
-
-def _plural(words: tuple[str, ...]) -> tuple[str, ...]:
-    head = words.index("of") - 1 if "of" in words[1:] else len(words) - 1
-    ending = "es" if words[head].endswith(("s", "x", "sh", "ch")) else "s"
-    return (*words[:head], words[head] + ending, *words[head + 1 :])
+def check_length(text: str, what: str) -> None:
+    if len(text) > MAX_LENGTH:
+        message = f"the {what} has {len(text)} characters; the limit is {MAX_LENGTH}"
+        raise TaskError(ErrorCode.UNREADABLE_REQUEST, message)
+    if not text.strip():
+        raise TaskError(ErrorCode.EMPTY_REQUEST, f"the {what} is empty")
 
 
 class Lexicon:
     def __init__(self, site: Site) -> None:
-        self._phrases: dict[tuple[str, ...], tuple[str, Any, bool]] = {(",",): ("and", None, False)}
-        for role, phrases in _FUNCTION_WORDS.items():
-            self._phrases |= {_words(each): (role, None, False) for each in phrases.split(", ")}
-        for count, word in enumerate(_NUMBERS, start=1):
-            self._phrases[(word,)] = ("number", count, False)
-        self._phrases[("both",)] = ("both", 2, False)
-        domain = site.domain
+        self.site = site
+        self.verbs = {
+            form: name
+            for name, variable in site.domain.variables.items()
+            for verb in filter(None, map(split, variable.verbs))
+            for form in (verb, *inflections(verb))
+        }
+        """The domain's own, with the variable that each asks for. Some are nouns too."""
+
+    @cached_property
+    def entries(self) -> dict[Words, Token]:
+        """Where a phrase has two meanings, the later one stands."""
+        found = (*_common(), *self._qualities(), *self._nouns())
+        return {words: token for words, token in found if words}
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self.entries))
+
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.entries)
+
+    def _qualities(self) -> Iterator[tuple[Words, Token]]:
+        domain = self.site.domain
+        yield from ((verb, Token("verb", name)) for verb, name in self.verbs.items())
+        for name, trait in domain.traits.items():
+            for has, own, forms in (
+                (True, trait.adjectives, _WITH_TRAIT),
+                (False, trait.opposites, _WITHOUT_TRAIT),
+            ):
+                phrases = (*own, *(form.format(noun) for form in forms for noun in trait.nouns))
+                yield from ((split(each), Token("trait", (name, has))) for each in phrases)
         for name, variable in domain.variables.items():
-            self._phrases |= {_words(verb): ("verb", name, False) for verb in variable.verbs}
             for word, value in variable.adjectives.items():
-                self._phrases[_words(word)] = ("adjective", (name, value), False)
-        adjectives = {words for words, (role, _, _) in self._phrases.items() if role == "adjective"}
+                yield split(word), Token("adjective", (name, value))
+
+    def _nouns(self) -> Iterator[tuple[Words, Token]]:
+        domain = self.site.domain
+        adjectives = {split(w) for each in domain.variables.values() for w in each.adjectives}
+        for name, words in domain.properties.items():
+            yield from _noun(name, map(split, words), is_class=True)
         for name, kind in domain.kinds.items():
             # "Cooked meat" is any meat that has been cooked by then, not the kind of that name.
-            own = [] if _words(name)[:1] in adjectives else [name]
-            self._add_nouns("thing", name, [*own, *kind.words])
-        for name, words in domain.properties.items():
-            self._add_nouns("thing", name, list(words))
-        for name, region in site.regions.items():
-            self._add_nouns("region", name, [name, *region.words])
-        self._longest = max(map(len, self._phrases))
-
-    def _add_nouns(self, role: str, name: str, phrases: list[str]) -> None:
-        for words in filter(None, map(_words, phrases)):
-            self._phrases[words] = (role, name, False)
-            if role == "thing":
-                self._phrases.setdefault(_plural(words), (role, name, True))
-
-    def phrases(self, role: str) -> list[str]:
-        return [
-            " ".join(w) for w, (r, _, plural) in self._phrases.items() if r == role and not plural
-        ]
+            own = [] if split(name)[:1] in adjectives else [name]
+            yield from _noun(name, map(split, (*own, *kind.words)))
+        regions = self.site.regions.items()
+        for words, name in (
+            *((plural(split(w)), n) for n, each in regions for w in (n, *each.words) if split(w)),
+            *((split(w), n) for n, each in regions for w in each.words),
+            *((split(n), n) for n, _ in regions),
+        ):
+            yield words, Token("region", name)
 
     def tokens(self, text: str) -> list[Token]:
-        """Split a request into the longest phrases that are known."""
-        words, tokens, at = _words(text), [], 0
+        """Split a text into the longest phrases that are known, with its typos mended."""
+        scanned = [(fixed, span) for word, span in scan(text) for fixed in self.speller.mend(word)]
+        words, tokens, at = tuple(word for word, _ in scanned), [], 0
         while at < len(words):
             spans = (words[at : at + length] for length in range(self._longest, 0, -1))
-            phrase = next((span for span in spans if span in self._phrases), words[at : at + 1])
-            other = (
-                ("number", int(phrase[0]), False)
-                if phrase[0].isdecimal()
-                else ("unknown", None, False)
-            )
-            tokens.append(Token(" ".join(phrase), *self._phrases.get(phrase, other)))
+            phrase = next((span for span in spans if span in self.entries), words[at : at + 1])
+            span = scanned[at][1][0], scanned[at + len(phrase) - 1][1][1]
+            token = self.entries.get(phrase) or self._unlisted(phrase[0])
+            tokens.append(replace(token, words=phrase, span=span))
             at += len(phrase)
-        return [token for token in tokens if token.role != "polite"]
+        return tokens
+
+    def _unlisted(self, word: str) -> Token:
+        if (digits := word.strip("x")).isdecimal() and len(digits) < 7:
+            return Token("number", int(digits))
+        return Token("thing", word) if is_object(word) else Token("unknown")
+
+    def place(self, text: str) -> str | None:
+        """The region, or the kind of tray, that a few words name."""
+        known = [t for t in self.tokens(text) if t.role in ("region", "thing", "unknown")]
+        names = {each.meaning if self.is_place(each) else None for each in known}
+        return names.pop() if len(names) == 1 else None
+
+    def is_place(self, token: Token) -> bool:
+        name = str(token.meaning).partition("#")[0]
+        kind = self.site.domain.kinds.get(name) if token.role == "thing" else None
+        return token.role == "region" or bool(kind and kind.tray)
+
+    @property
+    def places(self) -> list[str]:
+        return [*self.site.regions, *(n for n, k in self.site.domain.kinds.items() if k.tray)]
+
+
+def _noun(
+    name: str, phrases: Iterable[Words], is_class: bool = False
+) -> Iterator[tuple[Words, Token]]:
+    for words in filter(None, phrases):
+        whole = is_class and (words[-1:] in english.UNCOUNTABLE or words[-1].endswith("s"))
+        yield plural(words), Token("thing", name, plural=True)
+        yield words, Token("thing", name, whole)
+
+
+def _common() -> Iterator[tuple[Words, Token]]:
+    for role, verbs in english.VERBS.items():
+        yield from ((form, Token(role)) for verb in verbs for form in inflections(verb))
+    for unit in english.UNITS:
+        yield from ((plural(unit), Token("unit", plural=True)), (unit, Token("unit")))
+    for role, phrases in (*english.VERBS.items(), *english.WORDS.items()):
+        yield from ((words, Token(role)) for words in phrases)
+    yield from _noun(ANYTHING, english.GENERAL, is_class=True)
+    yield from ((words, Token("number", count)) for count, words in enumerate(english.NUMBERS))
+    yield from ((words, Token("number", 2)) for words in english.PAIRS)
+    yield from (((",",), Token("comma")), (("that",), Token("the")))

@@ -26,6 +26,8 @@ OBSERVED = {
 """The variables that the state estimator keeps, with the number of arguments of each."""
 FIXED = {"lidded": 1, "lid_of": 1, "movable": 1, "size": 2, "takes": 2}
 """What the planner works out from geometry. No skill changes these."""
+ANYTHING = "object"
+"""The class to which every object belongs."""
 TOOLS = ("look", "pick", "place", "open", "close", "stow", "navigate", "wait")
 
 Literal = Annotated[Value, PlainValidator(lambda text: read_value(files.fold(str(text))))]
@@ -41,8 +43,23 @@ class Remembered(Entry):
     """Commands that ask for it to be true."""
     adjectives: dict[str, Literal] = Field(default_factory=dict)
     """Words that pick objects out by its value."""
+    said_of: Name = ANYTHING
+    """The class that "the raw ones" stands for."""
     implies: Rules = ()
     """What a goal that asks for it asks for besides."""
+
+
+class Trait(Entry):
+    """A property of kinds on which people's tastes differ, such as being sugary."""
+
+    adjectives: tuple[str, ...] = Field(min_length=1)
+    """The first is how the robot says it."""
+    opposites: tuple[str, ...] = ()
+    nouns: tuple[str, ...] = ()
+    """What such a thing has in it."""
+    sought_when: tuple[str, ...] = ()
+    """Aims and circumstances in which a person is better off with it, such as "bulking"."""
+    avoided_when: tuple[str, ...] = ()
 
 
 class DomainFile(Entry):
@@ -50,6 +67,7 @@ class DomainFile(Entry):
     extends: str | None = None
     properties: dict[Name, tuple[str, ...]] = Field(default_factory=dict)
     """What can be true of a kind or a region, each with the words for the things it is true of."""
+    traits: dict[Name, Trait] = Field(default_factory=dict)
     kinds: dict[Name, Kind] = Field(default_factory=dict)
     variables: dict[Name, Remembered] = Field(default_factory=dict)
     skills: dict[Name, Skill] = Field(default_factory=dict)
@@ -62,16 +80,21 @@ class Domain(DomainFile):
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:
+        qualities = [*self.properties, *self.variables, *self.traits]
         for name, kind in self.kinds.items():
             for each in kind.properties:
-                require(f"kinds.{name}", "property", each, [*self.properties, *self.variables])
-        for name in (*self.variables, *self.properties):
+                require(f"kinds.{name}", "property", each, qualities)
+        if ANYTHING in (*qualities, *self.kinds):
+            raise ValueError(f"{ANYTHING!r} stands for any object, and can name nothing else")
+        for name in qualities:
             if name in OBSERVED or name in FIXED:
                 raise ValueError(f"{name!r} is the name of a built-in variable")
         arity = OBSERVED | FIXED | dict.fromkeys([*self.properties, *self.variables], 1)
         for index, rule in enumerate(self.stable):
             rule.check(f"stable[{index}]", (), arity)
         for name, variable in self.variables.items():
+            classes = [ANYTHING, *self.properties, *self.kinds]
+            require(f"variables.{name}.said_of", "kind or property", variable.said_of, classes)
             for index, rule in enumerate(variable.implies):
                 rule.check(f"variables.{name}.implies[{index}]", (), arity)
         for name, skill in self.skills.items():
@@ -109,7 +132,8 @@ class Domain(DomainFile):
 
     def is_a(self, kind: str, category: str) -> bool:
         """Whether a kind is the given one, or has the given property."""
-        return kind == category or (kind in self.kinds and category in self.kinds[kind].properties)
+        properties = self.kinds[kind].properties if kind in self.kinds else ()
+        return category in (kind, ANYTHING, *properties)
 
 
 def load_domain(name: str | Path, beside: Path | None = None, depth: int = 0) -> Domain:
@@ -124,6 +148,7 @@ def load_domain(name: str | Path, beside: Path | None = None, depth: int = 0) ->
     }
     merged = {
         "properties": base.properties | own.properties,
+        "traits": base.traits | own.traits,
         "kinds": base.kinds | own.kinds,
         "variables": base.variables | own.variables,
         "skills": base.skills | skills,

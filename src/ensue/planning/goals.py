@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 
+from ensue.model.domain import ANYTHING
 from ensue.model.files import fold, unknown
 from ensue.model.site import Site
 from ensue.planning.operators import State, holds
 from ensue.planning.situation import Situation
-from ensue.state.belief import is_object
+from ensue.state.belief import UNKNOWN, is_object
+from ensue.state.dialogue import Question, Reading, Unclear
 from ensue.state.task import Clause, ErrorCode, TaskError
 from ensue.state.variables import Condition, Key, Value, show, spell
 
-MAX_CLAUSES = 200
+MAX_CLAUSES = 1000
+UNDECIDED = "?"
+"""As a clause's place: if it comes to apply to an object, the user has to be asked."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,23 @@ class Wanted:
     """On objects that have vanished."""
     missing: tuple[str, ...]
     """What the request names and the robot has not found."""
+    milestones: tuple[tuple[Condition, ...], ...] = ()
+    """What is to hold on the way, in order: after each step but the last, unless it is passed."""
 
 
-_Rank = tuple[bool, int, int]
-"""How narrow a clause is: it counts its objects, it covers few kinds, it has many filters."""
+@dataclass(frozen=True)
+class _Claim:
+    """What one clause asks of one variable."""
+
+    target: Value
+    clause: int
+    step: int
+    rank: tuple[bool, int, int]
+    """How narrow the clause is: it counts its objects, it covers few kinds, it has many filters."""
+
+
+_Claims = dict[Key, list[_Claim]]
+"""For each variable, the winning claim of each step."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,11 @@ class Meaning:
 
     first: tuple[tuple[Key, Value], ...] = ()
     chosen: tuple[tuple[tuple[int, str], tuple[str, ...]], ...] = ()
+    passed: int = -1
+    """The latest step that has been seen done."""
+    reading: Reading | None = None
+    question: Question | None = None
+    """The one that waits for its answer."""
 
 
 class Goal:
@@ -44,52 +66,105 @@ class Goal:
         if len(clauses) > MAX_CLAUSES:
             raise TaskError(ErrorCode.UNREADABLE_REQUEST, f"more than {MAX_CLAUSES} clauses")
         for clause in clauses:
-            _check(clause, site)
-        self.clauses, meaning = clauses, meaning or Meaning()
+            check(clause, site)
+        meaning = meaning or Meaning()
+        self.clauses, self.reading, self._passed = clauses, meaning.reading, meaning.passed
         self._first: State = dict(meaning.first)
         """Each variable's value when this task first knew it."""
         self._chosen = dict(meaning.chosen)
         """The objects meant by "the" or "some" in a clause, which stay meant."""
+        self._claims: _Claims = {}
 
     @property
     def meaning(self) -> Meaning:
-        return Meaning(tuple(self._first.items()), tuple(self._chosen.items()))
+        first, chosen = tuple(self._first.items()), tuple(self._chosen.items())
+        return Meaning(first, chosen, self._passed, self.reading)
+
+    def sources(self, condition: Condition) -> tuple[int, ...]:
+        """The places of the clauses that ask for a condition."""
+        claims = self._claims.get(condition.key, ())
+        return tuple(each.clause for each in claims if each.target == condition.target)
 
     def wanted(self, situation: Situation) -> Wanted:
-        tracks, site = situation.belief.tracks, situation.site
+        tracks = situation.belief.tracks
         self._first |= {k: v for k, v in situation.state.items() if k not in self._first}
-        claims: dict[Key, tuple[_Rank, Value]] = {}
-        missing: list[str] = []
-        search = False
+        missing, searching = self._apply(situation)
+
+        def is_lost(condition: Condition) -> bool:
+            names = *condition.args, str(condition.target)
+            return any(name in tracks and tracks[name].lost for name in names)
+
+        def asked(step: int) -> list[Condition]:
+            """What is to hold once a step is done."""
+            due = {k: [c for c in each if c.step <= step] for k, each in self._claims.items()}
+            conditions = [Condition(*key, each[-1].target) for key, each in due.items() if each]
+            if any(each <= step for each in searching) or any(map(is_lost, conditions)):
+                conditions += [Condition("searched", (name,)) for name in situation.site.regions]
+            return conditions
+
+        *steps, last = sorted({clause.step for clause in self.clauses}) or [0]
+        stable, final = situation.stable, asked(last)
+        milestones: list[tuple[Condition, ...]] = []
+        for step in (each for each in steps if each > self._passed):
+            milestone = *stable, *(each for each in asked(step) if not is_lost(each))
+            if milestones or not all(holds(each, situation.state) for each in milestone):
+                milestones.append(milestone)
+            else:
+                self._passed = step
+        conditions = *stable, *self._implied(situation), *(c for c in final if not is_lost(c))
+        return Wanted(conditions, tuple(filter(is_lost, final)), missing, tuple(milestones))
+
+    def _apply(self, situation: Situation) -> tuple[tuple[str, ...], set[int]]:
+        """Settle the claims. Gives what is missing, and the steps that call for a search."""
+        site, self._claims = situation.site, {}
+        missing: dict[str, None] = {}
+        searching: set[int] = set()
         # "Any mug" chooses last, among those that no other clause has spoken for.
         for index, clause in sorted(
             enumerate(self.clauses), key=lambda c: c[1].quantifier == "some"
         ):
-            subjects = self._subjects(index, clause, situation, claims)
+            subjects = self._subjects(index, clause, situation)
             open_ended = clause.quantifier == "all" and not _is_one(clause.what, site)
-            search |= open_ended
-            if not open_ended and len(subjects) < (
-                1 if clause.quantifier == "all" else clause.count
-            ):
-                missing.append(clause.what)
-            if (target := self._target(index, clause, situation)) is None:
-                missing.append(str(clause.target))
+            needed = 0 if open_ended else 1 if clause.quantifier == "all" else clause.count
+            target = self._target(index, clause, situation)
+            absent = [clause.what] * (len(subjects) < needed)
+            absent += [str(clause.target)] * (target is None)
+            missing |= dict.fromkeys(absent)
+            if open_ended or absent:
+                searching.add(clause.step)
+            # Two of three mugs would be half the job, so none moves until the third is found.
+            if target is None or absent:
                 continue
             breadth = sum(site.domain.is_a(kind, clause.what) for kind in site.domain.kinds)
-            for subject in subjects:
-                _claim(
-                    claims,
-                    (clause.variable, (subject,)),
-                    (not open_ended, -breadth, len(clause.where)),
-                    target,
+            rank = not open_ended, -breadth, len(clause.where)
+            for subject in (each for each in subjects if each != target):
+                self._claim((clause.variable, (subject,)), _Claim(target, index, clause.step, rank))
+        for key, claims in self._claims.items():
+            if claims[-1].target == UNDECIDED:
+                message = f"no place is given for {key[1][0]}"
+                raise Unclear(ErrorCode.UNKNOWN_REGION, message, (claims[-1].clause,), key[1])
+        return tuple(missing), searching
+
+    def _claim(self, key: Key, claim: _Claim) -> None:
+        """The narrower of two clauses wins: "the sugar" over "all the groceries"."""
+        claims = self._claims.setdefault(key, [])
+        for rival in list(claims):
+            depth = 3 if rival.step == claim.step else 2
+            ours, theirs = claim.rank[:depth], rival.rank[:depth]
+            if rival.step == claim.step and ours == theirs and rival.target != claim.target:
+                message = f"{spell(*key)} is asked to be both {show(rival.target)}"
+                raise Unclear(
+                    ErrorCode.AMBIGUOUS_REQUEST,
+                    f"{message} and {show(claim.target)}",
+                    (rival.clause, claim.clause),
+                    key[1],
                 )
-        conditions, lost = self._implied(situation), list[Condition]()
-        for key, (_, target) in claims.items():
-            gone = any(name in tracks and tracks[name].lost for name in (*key[1], str(target)))
-            (lost if gone else conditions).append(Condition(*key, target))
-        if search or missing or lost:
-            conditions += [Condition("searched", (name,)) for name in site.regions]
-        return Wanted((*situation.stable, *conditions), tuple(lost), tuple(dict.fromkeys(missing)))
+            if ours < theirs:
+                return
+            if ours > theirs:
+                claims.remove(rival)
+        claims.append(claim)
+        claims.sort(key=lambda each: each.step)
 
     def _implied(self, situation: Situation) -> list[Condition]:
         """What the goal's procedures ask for besides, wherever it did not hold to begin with."""
@@ -98,13 +173,8 @@ class Goal:
         needs = (need for name in asked for need in situation.needs(variables[name].implies, {}))
         return [need.then for need in needs if not holds(need.then, self._first)]
 
-    def _subjects(
-        self,
-        index: int,
-        clause: Clause,
-        situation: Situation,
-        claims: dict[Key, tuple[_Rank, Value]],
-    ) -> list[str]:
+    def _subjects(self, index: int, clause: Clause, situation: Situation) -> list[str]:
+        claims = self._claims
         if clause.what in situation.site.regions:
             return [clause.what]
 
@@ -113,8 +183,10 @@ class Goal:
 
         def fits(key: Key, value: Value) -> bool:
             """To begin with, or by an earlier clause: meat that is to be cooked is "cooked"."""
-            promised = key[0] != "at" and key in claims and claims[key][1] == value
-            return promised or is_a(self._first.get(key), value)
+            earlier = [each.target for each in claims.get(key, ()) if each.step < clause.step]
+            if key[0] == "at":
+                return is_a(earlier[-1] if earlier else self._first.get(key), value)
+            return value in (self._first.get(key), *(each.target for each in claims.get(key, ())))
 
         matches = [
             track.id
@@ -127,7 +199,7 @@ class Goal:
         if clause.quantifier == "all":
             return matches
         if clause.quantifier == "some":
-            spoken_for = {key for key, (rank, _) in claims.items() if rank[0]}
+            spoken_for = {key for key, each in claims.items() if each[-1].rank[0]}
             matches = [name for name in matches if (clause.variable, (name,)) not in spoken_for]
             matches.sort(
                 key=lambda name: situation.state.get((clause.variable, (name,))) != clause.target
@@ -138,7 +210,7 @@ class Goal:
 
     def _target(self, index: int, clause: Clause, situation: Situation) -> Value | None:
         """The clause's target, with a kind of tray replaced by the one tray of that kind."""
-        if clause.variable != "at" or clause.target in situation.site.regions:
+        if clause.variable != "at" or clause.target in (UNDECIDED, *situation.site.regions):
             return clause.target
         wanted = str(clause.target)
         trays = [n for n in situation.things["object"] if n == wanted or situation.has(n, wanted)]
@@ -158,19 +230,9 @@ class Goal:
         if exactly and len(chosen) < count < len(chosen) + len(others):
             seen = ", ".join(f"{name} ({tracks[name].region})" for name in chosen + others)
             message = f"the request means {count} of these, and does not say which: {seen}"
-            raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
+            raise Unclear(ErrorCode.AMBIGUOUS_REQUEST, message, role[:1], (*chosen, *others))
         self._chosen[role] = tuple((chosen + others)[:count])
         return list(self._chosen[role])
-
-
-def _claim(claims: dict[Key, tuple[_Rank, Value]], key: Key, rank: _Rank, target: Value) -> None:
-    """The narrower of two clauses wins: "the sugar" over "all the groceries"."""
-    rival = claims.get(key)
-    if rival and rival[0] == rank and rival[1] != target:
-        message = f"{spell(*key)} is asked to be both {show(rival[1])} and {show(target)}"
-        raise TaskError(ErrorCode.AMBIGUOUS_REQUEST, message)
-    if not rival or rank > rival[0]:
-        claims[key] = rank, target
 
 
 def _is_one(what: str, site: Site) -> bool:
@@ -178,7 +240,7 @@ def _is_one(what: str, site: Site) -> bool:
     return what in site.regions or is_object(what)
 
 
-def _check(clause: Clause, site: Site) -> None:
+def check(clause: Clause, site: Site) -> None:
     """Refuse a clause that names what the domain and the site do not have."""
     domain = site.domain
 
@@ -199,13 +261,13 @@ def _check(clause: Clause, site: Site) -> None:
         need(clause.what, "region", list(site.regions), nowhere)
     else:
         for what in (clause.what, *clause.excluding):
-            need(what, "kind", [*domain.kinds, *domain.properties], unreadable)
+            need(what, "kind", [*domain.kinds, *domain.properties, ANYTHING, UNKNOWN], unreadable)
     for name, value in (
         (clause.variable, clause.target),
         *((p.name, p.value) for p in clause.where),
     ):
         need(name, "variable", [*variables, "open"], unreadable)
-        if name == "at":
+        if name == "at" and value != UNDECIDED:
             need(value, "region", places, nowhere)
         elif value is None:
             raise TaskError(unreadable, f"the clause for {clause.what} gives {name} no value")

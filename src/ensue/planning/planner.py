@@ -30,7 +30,7 @@ class Plan:
 
 class Planner:
     def __init__(self, engine: Engine, executor: Executor) -> None:
-        self._engine, self._executor = engine, executor
+        self._engine, self.executor = engine, executor
 
     def plan(
         self,
@@ -38,15 +38,35 @@ class Planner:
         goal: Sequence[Condition],
         start: State | None = None,
         banned: Collection[ToolCall] = (),
+        milestones: Sequence[Sequence[Condition]] = (),
     ) -> Future[Plan]:
-        """Plan from the situation's state, or from a state that is expected to follow it."""
+        """Plan from the situation's state, or from a state that is expected to follow it.
+
+        The plan reaches each of the milestones in turn, and then the goal.
+        """
         state = situation.state if start is None else start
-        return self._executor.submit(self._plan, situation, list(goal), state, frozenset(banned))
+        goals = [*map(list, milestones), list(goal)]
+        return self.executor.submit(self._plan_in_turn, situation, goals, state, frozenset(banned))
+
+    def _plan_in_turn(
+        self,
+        situation: Situation,
+        goals: list[list[Condition]],
+        state: State,
+        banned: frozenset[ToolCall],
+    ) -> Plan:
+        began = time.perf_counter()
+        stages: tuple[ToolCall, ...] = ()
+        unreachable: dict[Condition, str] = {}
+        for goal in goals:
+            graph, reasons = self._plan(situation, goal, state, banned)
+            stages, state = stages + graph.stages, graph.final
+            unreachable = {c: why for c, why in unreachable.items() if c not in goal} | reasons
+        return Plan(stages, unreachable, time.perf_counter() - began)
 
     def _plan(
         self, situation: Situation, goal: list[Condition], state: State, banned: frozenset[ToolCall]
-    ) -> Plan:
-        began = time.perf_counter()
+    ) -> tuple[TaskGraph, dict[Condition, str]]:
         dropped = overflow(situation, state, goal)
         goal = [condition for condition in goal if condition not in dropped]
         operators = relevant(situation, state, goal, banned)
@@ -61,8 +81,7 @@ class Planner:
         graph = self._tidy(situation, stages, goal, state)
         graph = self._spare_bystanders(situation, operators, graph, goal, state)
         graph = in_good_order(situation, graph, goal, state)
-        reasons = {each: _reason(each, situation, graph.final, banned) for each in dropped}
-        return Plan(graph.stages, reasons, time.perf_counter() - began)
+        return graph, {each: _reason(each, situation, graph.final, banned) for each in dropped}
 
     @staticmethod
     def _tidy(

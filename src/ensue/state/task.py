@@ -29,6 +29,9 @@ class ErrorCode(IntEnum):
     BAD_GOAL = 14
     UNFINISHED_TASK = 15
     JOURNAL_FAILED = 16
+    NEEDS_ANSWER = 17
+    MODEL_FAILED = 18
+    BAD_PROFILE = 19
 
 
 class TaskError(Exception):
@@ -47,7 +50,7 @@ class Clause:
     """One part of a goal, such as "every mug in the box". It applies to objects found later too."""
 
     what: str
-    """A kind, a property such as ``grocery``, or an object's id."""
+    """A kind, a property such as ``grocery``, an object's id, or ``object`` for anything."""
     target: Value
     variable: str = "at"
     quantifier: Literal["all", "the", "some"] = "all"
@@ -56,6 +59,8 @@ class Clause:
     excluding: tuple[str, ...] = ()
     where: tuple[Parameter, ...] = ()
     """Values that an object had when the task first knew of it, or got from an earlier clause."""
+    step: int = 0
+    """Clauses of a lower step are brought about first."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,9 @@ class Task:
     confirm: bool = False
     """Pause before each stage."""
     task_id: str = ""
-    """In place of a request: the unfinished task to go on with, or to ``discard``."""
+    """In place of a request: the earlier task to go on with, to ``answer`` or to ``discard``."""
     discard: bool = False
+    answer: str = ""
 
 
 @dataclass(frozen=True)
@@ -97,3 +103,10 @@ class Result:
     """The stages that were planned and have not run."""
     left: tuple[Variable, ...] = ()
     """What is still held, open or under way."""
+    model_calls: int = 0
+    choices: tuple[str, ...] = ()
+    """With ``NEEDS_ANSWER``, where the message is the question: some answers that would do."""
+    unidentified: tuple[str, ...] = ()
+    """The ids of the objects that were seen and not recognised."""
+    unsearched: tuple[str, ...] = ()
+    """The regions that were not looked into."""

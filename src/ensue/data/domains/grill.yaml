@@ -8,8 +8,9 @@ properties:
 variables:
   cooked:
     about: object
-    verbs: [cook]
-    adjectives: {cooked: true, raw: false, uncooked: false}
+    verbs: [cook, grill, barbecue, barbeque, bbq, fry, roast, sear, broil]
+    adjectives: {cooked: true, grilled: true, done: true, ready: true, raw: false, uncooked: false}
+    said_of: meat
     # A request to cook leaves the grill fit for cooking, even if nothing turns out to be raw.
     implies:
       - each: {grill: region, thing: object}

@@ -4,15 +4,66 @@ format: 1
 properties:
   spare: []  # of a region: what is in the way may be left there
   serves: []  # of a tray: food is eaten from it
-  food: [food]
-  grocery: [grocery, groceries]
-  meat: [meat, steak]
+  handover: []  # of a region: what someone asks to be brought is left there
+  food: [food, foodstuff, edible, eatable, grub, to eat]
+  grocery: [grocery, groceries, shopping, provisions]
+  canned: [can, tin, canned, tinned]
+  fruit: [fruit]
+  meat: [meat, steak, beef, patty, burger, chop]
+
+traits:
+  sugary:
+    adjectives: [sugary, sweet, sweetened]
+    opposites: [unsweetened, sugarless]
+    nouns: [sugar, sweets, carbs, carbohydrates]
+    avoided_when:
+      [diabetic, diabetes, keto, on a diet, dieting, losing weight, lose weight, slimming, healthy,
+       get in shape, get fit, looking after my teeth]
+  filling:
+    adjectives: [high in calories, calorific, fattening]
+    opposites: [light, low cal]
+    nouns: [calories, calorie]
+    sought_when: [bulking, gain weight, gaining weight]
+    avoided_when: [on a diet, dieting, losing weight, lose weight, slimming, fasting, watching my weight]
+  protein:
+    adjectives: [rich in protein]
+    nouns: [protein]
+    sought_when:
+      [bulking, build muscle, building muscle, gain muscle, gaining muscle, bodybuilding,
+       lifting weights, strength training, get stronger]
+  hydrating:
+    adjectives: [hydrating]
+    nouns: [electrolytes, hydration]
+    sought_when: [dehydrated, stay hydrated, training for a marathon, running, endurance training]
+  caffeinated:
+    adjectives: [caffeinated]
+    opposites: [decaf, decaffeinated]
+    nouns: [caffeine]
+    sought_when: [tired, sleepy, exhausted, stay awake, in need of energy, working late]
+    avoided_when:
+      [pregnant, insomnia, sleep better, trouble sleeping, cant sleep, going to bed, anxious,
+       high blood pressure]
+  alcoholic:
+    adjectives: [alcoholic]
+    opposites: [soft]
+    nouns: [alcohol, booze]
+    avoided_when:
+      [driving, drive, pregnant, sober, teetotal, underage, on antibiotics, healthy, on a diet,
+       losing weight, lose weight, get in shape, get fit, dont drink anymore, recovering alcoholic]
+  dairy:
+    adjectives: [made of milk, milky]
+    nouns: [dairy, lactose]
+    avoided_when: [vegan, plant based, allergic to milk, milk allergy]
+  fizzy:
+    adjectives: [fizzy, carbonated, sparkling, bubbly]
+    nouns: [fizz, bubbles, carbonation]
 
 variables:
   cooked:
     about: object
     verbs: [cook]
-    adjectives: {cooked: true, raw: false, uncooked: false}
+    adjectives: {cooked: true, grilled: true, raw: false, uncooked: false}
+    said_of: meat
 
 stable:
   - held = nothing
@@ -94,7 +145,7 @@ skills:
 
 kinds:
   mug:
-    words: [cup]
+    words: [cup, coffee mug, coffee cup, tea mug, tea cup, teacup, beaker]
     mass: 0.15
     parts:
       - {shape: cylinder, size: [0.058, 0.058, 0.08], colour: [0.15, 0.4, 0.8]}
@@ -107,8 +158,8 @@ kinds:
         colour: [0.04, 0.1, 0.25]
         solid: false
   soup_can:
-    words: [soup, can of soup]
-    properties: [food, grocery]
+    words: [soup, tomato soup]
+    properties: [food, grocery, canned]
     mass: 0.25
     parts:
       - {shape: cylinder, size: [0.056, 0.056, 0.085], colour: [0.8, 0.8, 0.82]}
@@ -118,26 +169,27 @@ kinds:
         colour: [0.85, 0.1, 0.1]
         solid: false
   spam:
-    words: [can of spam, spam can]
-    properties: [food, grocery]
+    words: [luncheon meat, canned meat, tinned meat]
+    properties: [food, grocery, canned]
     mass: 0.25
     parts:
       - {size: [0.08, 0.048, 0.06], colour: [0.85, 0.7, 0.25]}
       - {size: [0.081, 0.049, 0.044], at: [0, 0, 0.028], colour: [0.1, 0.12, 0.4], solid: false}
   sugar:
-    words: [sugar box, box of sugar]
-    properties: [food, grocery]
+    words: [sugar box]
+    properties: [food, grocery, sugary]
     mass: 0.2
     parts:
       - {size: [0.075, 0.04, 0.09], colour: [0.95, 0.95, 0.9]}
       - {size: [0.076, 0.041, 0.04], at: [0, 0, 0.05], colour: [0.95, 0.8, 0.1], solid: false}
   apple:
-    properties: [food]
+    properties: [food, fruit]
     mass: 0.12
     parts:
       - {shape: sphere, size: [0.06, 0.06, 0.06], at: [0, 0, 0.031], colour: [0.45, 0.75, 0.15]}
       - {shape: cylinder, size: [0.038, 0.038, 0.01], colour: [0.45, 0.75, 0.15]}
   phone:
+    words: [mobile, mobile phone, cell, cell phone, cellphone, smartphone, telephone, iphone, handset]
     mass: 0.13
     parts:
       - {size: [0.11, 0.055, 0.016], colour: [0.08, 0.08, 0.1]}
@@ -153,7 +205,7 @@ kinds:
     parts:
       - {size: [0.06, 0.044, 0.026], colour: [0.4, 0.22, 0.1]}
   plate:
-    words: [tray]
+    words: [tray, dish, platter, serving plate, dinner plate]
     properties: [serves]
     tray: {wall: 0.006, rows: [3]}
     mass: 0.1

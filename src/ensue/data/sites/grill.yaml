@@ -21,7 +21,7 @@ regions:
     size: [0.42, 0.32]
     rows: [2, 2, 2]
     margin: 0.6
-    words: [counter]
+    words: [counter, countertop, counter top, worktop, work surface, bench, tabletop]
     properties: [spare]
   grill:
     station: counter
@@ -30,15 +30,17 @@ regions:
     rows: [1, 2]
     container: {inside: [0.3, 0.4, 0.1], colour: [0.22, 0.22, 0.25]}
     margin: 0.045
-    words: [barbecue]
+    words: [barbecue, barbeque, bbq, barbie]
     properties: [heats]
   rack:
     station: counter
     centre: [0.6, -0.42, 0.74]
     size: [0.3, 0.2]
     margin: 0.01
+    words: [dish rack, plate rack]
   serving_area:
     station: sideboard
     centre: [0, 0.89, 0.73]
     yaw: 90
     size: [0.28, 0.34]
+    words: [serving spot, serving station, serving zone, serving place, sideboard, place mat]

@@ -25,7 +25,9 @@ regions:
     size: [0.42, 0.6]
     rows: [4, 3, 3]
     margin: 0.6
-    words: [counter]
+    words:
+      [counter, countertop, counter top, worktop, work surface, bench, tabletop,
+       table top, kitchen table, kitchen counter]
     properties: [spare]
   box:
     station: counter
@@ -34,13 +36,14 @@ regions:
     rows: [2, 2]
     container: {inside: [0.3, 0.4, 0.1], colour: [0.72, 0.48, 0.24]}
     margin: 0.045
+    words: [crate, container, storage box]
   box_lid:
     station: counter
     centre: [0.66, 0.33, 0.841]
     size: [0.2, 0.28]
     margin: 0.08
     lid_of: box
-    words: [lid, lid of the box]
+    words: [lid, lid of the box, box top, boxs lid, cover]
   cupboard:
     station: cupboard
     centre: [0, 1.005, 0.78]
@@ -49,4 +52,4 @@ regions:
     rows: [6]
     margin: 0.12
     from_side: true
-    words: [shelf, cabinet]
+    words: [shelf, shelves, cabinet, pantry, larder, closet, kitchen cupboard, kitchen cabinet]

@@ -1,0 +1,240 @@
+# The words of English that Ensue knows apart from any domain, by their role in a request.
+# Phrases are between commas, in lower case and without apostrophes.
+
+# Each verb is known with -ing, -ed and -s too.
+verbs:
+  put: >-
+    put, place, set, store, stow, stash, stick, pop, drop, lay, pack, load, fill, stock, stack,
+    chuck, toss, throw, bung, shove, plonk, plop, dump, slip, slide, tuck, sling, whack, deposit,
+    position, park, rest, stand, pile, add, insert, arrange, hide, lock, stuff, cram, fit, squeeze,
+    pitch, slap, slot, plunk, plant, sit, perch, line up, restock, stage, file, lob, fling, yeet,
+    banish, house, consolidate, group, sort, split, divide, distribute, separate, round up
+  move: >-
+    move, bring, carry, transfer, shift, relocate, return, send, deliver, transport, haul, ferry,
+    reposition, shuttle, lug, schlep, scoot, migrate, rehome, drag, run, route, convey, reunite
+  take: >-
+    take, took, get, grab, fetch, pick, pick up, pick out, remove, collect, gather, retrieve, lift,
+    find, locate, pull, fish, dig, choose, select, snag, extract, scoop, reach, unpack, look for,
+    give, gimme, hand, pass, nab, rescue
+  clear: clear, empty, unload, clean out, clean off, declutter, free up, strip
+  tidy: >-
+    tidy, clean up, straighten up, sort out, organise, organize, neaten, clear up, clear away,
+    put away
+  serve: serve, dish, dish up, present
+  swap: swap, switch, exchange, trade, interchange
+  open: open, lift the lid, raise the lid, uncover, flip open, pop open, reopen
+  close: close, shut, seal, lower the lid, put the lid down, put the lid on, put the lid back on
+  leave: leave, keep, kept, ignore, skip, forget, forget about, never mind, spare, exclude, omit
+  touch: touch, disturb, bother with, worry about, mess with, include
+
+words:
+  # "The mugs go in the box."
+  goes: >-
+    go, goes, going, be, end up, ends up, wind up, winds up, gets, come, comes, comes out,
+    is to be, are to be, is to go, are to go, is going, are going, is supposed, are supposed,
+    is meant, are meant, is needed, are needed, is wanted, are wanted, is for, are for, brought,
+    taken, laid, stuck, thrown, hold, holds, contain, contains, is where, gotta go, went, gone, has gone, have gone, belongs,
+    belong, live, lives
+  stays: >-
+    stay, stays, staying, remain, remains, stay put, stays put, be left, is fine, are fine, is ok,
+    is okay, are ok, are okay, alone, untouched, as is, as it is, as they are, where it is,
+    where they are, in place, is staying, are staying
+  # "The mug is on the table", which asks for nothing.
+  is: >-
+    is, are, theres, there is, there are, theyre, was, were, i left, ive left, i have left, i put,
+    ive put, i have put, someone left, somebody left, someone put, somebody put, someones left,
+    youll find, you will find, you see, see, i see, you know, ive got, i have got, we have got,
+    weve got, has been, have been
+  ensure: >-
+    make sure, ensure, see that, see to it, make it so, make certain, goal, end state, final state,
+    target state, i want it so, id like it if, would be nice if, would be great if, be sure,
+    love it if, id love it if, like it if, appreciate it if, prefer it if, great if, nice if, lovely if, good if,
+    happy if, what i want is, what i need is, what id like is, all i want is, all i need is, required
+  that: >-
+    that is, thats, that are, which is, which are, whats, what is, that sits, that was, that were,
+    which, sitting, standing, lying, located, living, currently, already, presently, still, left,
+    that i left, that you see, you can see, you find, you can find, that you find, that lives
+  isnt: >-
+    that isnt, that arent, that is not, that are not, thats not, which isnt, which arent,
+    which is not, which are not, isnt, arent, is not, are not, hasnt been,
+    that hasnt been, that havent been, havent been, which hasnt been, not already, not yet
+  in: in, inside, inside of, within, at, in the middle of
+  "on": on, upon, up on
+  atop: on top, on top of, atop, on the top of, top of, the top of, onto the top of, to the top of
+  to: to, towards, over to, across to, ->, =>, >, →, =
+  into: into, in to
+  onto: onto, on to
+  from: from, out of, off, off of, outta, form, from out of, from off, from inside, from in, from on
+  with: with, along with, together with, in with, using, use, to join, join, joins
+  near: >-
+    next to, beside, alongside, by, near, where, wherever, same place as, in the same place as,
+    to the same place as, in the same spot as, on the same shelf as, close to, to where, over by
+  there: >-
+    there, in there, on there, same place, the same place, in the same place, to the same place,
+    the same spot, in the same spot
+  the: the, my, our, your, this, his, her, their, da, th, le, thr
+  a: a, an, either, any one, a single, any old, either one, whichever, whichever one, one single
+  any: any
+  some: some, a bit of
+  all: all, every, each, every single, every last, every one, each one, whole, entire, the whole
+  both: both, the pair
+  of: of
+  one: one
+  ones: ones
+  other: other, others, remaining, else, another, rest of, the rest, leftover, remainder, second
+  it: it, him, that one, this one
+  them: them, em, these, those, they, the lot, the whole lot
+  anything: everything, anything, whatever, whatevers, contents, the contents, all that
+  something: something
+  non: non
+  not: >-
+    not, dont, do not, never, shouldnt, mustnt, doesnt, cannot, cant, instead of, rather than, nor,
+    neither, no need to, without, avoid, no longer, wont
+  except: >-
+    except, except for, but not, apart from, other than, besides, bar, barring, save, save for,
+    excluding, minus, aside from, with the exception of, but for, not including, just not,
+    leaving out, leave out, excepting, exept
+  and: and, n, nd, &, +, plus, as well as, while, whereas, including, and also, meanwhile
+  but: but, though, although, however
+  or: or, /
+  comma: >-
+    :, (, ), –, —, -
+  stop: ., ;, !, ?, …
+  then: >-
+    then, after that, afterwards, afterward, next, finally, lastly, followed by, after which,
+    secondly, thirdly, when done, once done, when finished, when youre done, once youre done,
+    when thats done, once thats done, when you are done, once you are done, when that is done,
+    once that is done, when its done, once its done, when theyre done, once theyre done,
+    when it is done, when they are done, when youve done that, once youve done that,
+    after youve done that, when youre finished, when youve finished, subsequently, and finish by,
+    finish by, at the end, after this, when ready, when its ready, when theyre ready
+  first: >-
+    first, firstly, first of all, before that, beforehand, to start, to begin with, start by,
+    start with, begin by, begin with, before you do that, before anything else, first thing,
+    before you do, before doing that, before this, first off, starting with
+  last: last
+  before: before, prior to, ahead of, by the time, in time for, ready for
+  ordered: in that order, in this order, in order, one after the other
+  away: away, where it belongs, where they belong
+  only: only, just
+  sorry: sorry, er, erm, uh, um
+  instead: instead, after all
+  nothing: nothing, none
+  says: says, said, asked, asks, told me, would like
+  after: after, once, when, as soon as
+  too: >-
+    too, also, as well, likewise, same, ditto, same for, same with, do the same with,
+    do the same for, the same for, the same with, same goes for, the same goes for, so does, so do,
+    so should, so can, same thing with, same thing for, same deal with
+  "no": >-
+    no, nope, actually, wait, i mean, i meant, oops, scratch that, on second thought, correction,
+    on second thoughts, rather, or rather, make that, make it, wrong, thats wrong, hang on, hold on,
+    change of plan, i changed my mind, ive changed my mind, strike that, nah
+  always: >-
+    always, from now on, in future, in the future, remember, remember that, every time,
+    going forward, for future reference, note that, bear in mind, keep in mind
+  because: because, cause, cos, coz, cuz, since, as, so, so that, otherwise, in case, seeing as
+  if: if, whenever, unless, until, till
+  for: for
+  me: me, us, for me, for us, to me, to us, over here, here
+  suits: >-
+    suits me, suit me, suitable, suited to me, good for me, right for me, best for me, that i like,
+    that i would like, that id like, id enjoy, i can have, i can drink, i am allowed, im allowed,
+    my favourite, my favorite, my usual, fits my goals, fits my fitness goals, fits my diet,
+    suits my diet, suits my goals, suits my fitness goals, for my diet, for my goals,
+    for my fitness goals, matches my goals, matches my fitness goals, matches my diet,
+    fits my preferences, matches my preferences, fits my health goals, fits with my diet,
+    in line with my goals, in line with my diet, fit my fitness goals, fit my diet, fits my taste
+  # A wish for a state, in which what is in place already counts.
+  wish: >-
+    want, wants, wanted, need, needs, needed, like, prefer, should, must, ought, wish, have, has,
+    require, requires, wanna, love, fancy, id love, would love, expect
+  speaker: i, im, i am, am, ive, id, ill, we, weve, wed, were going, its
+  lid: lid, cover, hood
+  greeting: >-
+    hi, hello, hey, hi there, hello there, hey there,
+    hiya, yo, oi, howdy, good morning, morning, good afternoon, good evening,
+    evening, greetings
+  epithet: >-
+    great, nice, lovely, wonderful, brilliant, damn, bloody, blasted, stupid, darn, silly, wee,
+    yummy, tasty, delicious, poor, pesky, flipping, blooming, dang, freaking, fucking, goddamn,
+    beautiful, precious, trusty, annoying, wretched, lonely
+  # What adds nothing to a request.
+  filler: >-
+    please, pls, plz, pleas, kindly, thanks, thank you, thankyou, thx, ty, ta, cheers, many thanks,
+    thanks a lot, thanks a bunch, thanks a million, thanks in advance, so much, very much, ever so,
+    much appreciated, much obliged, appreciated, appreciate it, appreciate, grateful,
+    excuse me, pardon me, sorry to bother you, sorry to trouble you, robot, robo,
+    bot, robbie, mr, mister, sir, ensue, buddy, bud, mate, pal, friend, my friend, dear, my dear,
+    dearie, darling, my love, luv, pet, sweetie, sweetheart, honey, hon, dude, bro, man, chap,
+    old chap, champ, ok, okay, k, alright, all right, right, righto, well, umm, uhh,
+    hmm, oh, ah, eh, yeah, yes, yep, lol, haha, now, right now, for now, right away, asap, at once,
+    immediately, straight away, straight, directly, today, quick, quickly, real quick, hurry,
+    hurry up, fast, carefully, careful, gently, neatly, nicely, safely, safe, tidily, simply,
+    really, very, quite, exactly, basically, honestly, maybe, perhaps, possibly, possible,
+    probably, definitely, ideally, preferably, anyway, again, back, up, down, over, across,
+    around, along, together, out of the way, out of sight, you, u, ya, youd, youll, youre,
+    youve, could, would, will, shall, may, might, do, does, mind, dont mind, do not mind,
+    wouldnt mind, why dont you, why not, wont you, cant you, dont forget, do not forget,
+    remember to, dont forget to, be able, able, are you able, is it possible, would it be possible,
+    be so kind as, be so good as, be so kind, be kind enough, be good enough, kind, be a dear,
+    be a love, be a pal, be a darling, be a star, be an angel, be a lamb, be a sweetheart,
+    be a good robot, good robot, theres a dear, theres a good robot, theres a love, do me a favour,
+    do me a favor, a favour, a favor, favour, favor, go ahead, go on and, go on then, go and, come on, try,
+    try and, help, help me, help me out, lets, let, let us, gonna, got, gotta, better, how about,
+    what about, any chance, is there any chance, a chance, the chance, get a chance, get the chance,
+    get a moment, get a minute, get a sec, get a second, a moment, a minute, a second, a sec, a mo,
+    time, its time, ready, free, no rush, no hurry, trouble, too much trouble, no trouble,
+    not too much trouble, its not too much trouble, isnt too much trouble, not too busy, not busy,
+    wonder, wondering, i was wondering, hoping, i was hoping, think, guess, suppose, reckon,
+    i dont suppose, ask, asking, itd be, it would be, that would be, thatd be, would be great,
+    would be nice, would be lovely, would be good,
+    perfect, awesome, fine, helpful, pretty please, the space, some space, space, room, some room,
+    thats all, that is all, thats it, nothing else, nothing more, at it, youre at it,
+    while youre at it, while you are at it, while youre there, by the way, btw, task, job,
+    your job is, your task is, request, command, instruction, listen, look, one more thing, one thing,
+    a thing, as for, regarding, about, out, one by one, one at a time, to dry, to charge, to cool,
+    doesnt matter which, it doesnt matter which, dont care which, i dont care which, no matter which,
+    i dont mind which, doesnt matter, any will do, either will do, either is fine, any is fine,
+    your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
+    of yours, of mine, of ours, places, trade places, spots,
+    positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
+    good boy, good lad, youre the best, youre a star, love you, bye, make, had, yet, thatll do, that will do,
+    in its place, in their place, is enough, will do, round, properly, through, i beg, the following
+
+numbers: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
+pairs: a couple, a couple of, couple of, a pair of, pair of
+
+# "A tin of soup", "the soup tin". Those under `general` also stand for any object.
+units: >-
+  can, tin, jar, pack, packet, package, bag, box, carton, bottle, piece, slice, bit, cut, slab, chunk,
+  portion, lot, container
+general: item, thing, object, stuff, product, goods, clutter, bits and pieces
+# A class that is named by one of these is meant as a whole, though the word is singular.
+uncountable: >-
+  food, meat, beef, shopping, fruit, produce, crockery, stuff, clutter, cutlery, stationery, laundry,
+  rubbish, grub, drinkware, contents, goods, bits and pieces
+
+# For what people say of their tastes.
+tastes:
+  against: >-
+    no, not, dont, cant, cannot, never, shouldnt, mustnt, wont, without, cut, cutting, avoid,
+    avoiding, allergic, allergy, intolerant, intolerance, hate, dislike, detest, less, low, lower,
+    reduce, reducing, limit, limiting, quit, quitting, off, stop, stopped, gave up, given up,
+    giving up, give up, free, zero, watching, sensitive, away from, bad, too much, nothing, gives me,
+    makes me, keeps me, upsets, doesnt, skip, skipping, ditching, steer clear, steering clear, sick of
+  for: >-
+    like, love, enjoy, prefer, favourite, favorite, more, need, want, high, extra, fan, fond, crave,
+    adore, plenty, lots, boost, increase, increasing, into, partial
+  indifferent: dont mind, do not mind, is fine, are fine, is ok, is okay, can have, can drink
+  grave: allergic, allergy, intolerant, intolerance, must not, mustnt
+  ended: no longer, any more, anymore, used to, again
+  # What is said with one of these holds for the request alone, and is not kept.
+  passing: today, tonight, now, just, tired, sleepy, exhausted, about to, this evening, later, driving
+
+answers:
+  "yes": yes, yeah, yep, yup, y, sure, correct, ok, okay, right, do it, go ahead, go on, please do
+  "no": no, nope, nah, n, dont
+  all: all, both, every, each, everything
+  any: any, either, whichever, doesnt matter, dont care, dont mind, you choose, you pick, up to you
+  cancel: cancel, never mind, nevermind, forget it, stop, abort, quit, nothing

@@ -1,0 +1,73 @@
+"""The words of English that do not depend on a domain, and how words are split and inflected."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import yaml
+
+from ensue.model.files import DATA
+from ensue.state.dialogue import Span
+
+Words = tuple[str, ...]
+
+_FILE: dict[str, Any] = yaml.load((DATA / "english.yaml").read_bytes(), yaml.CBaseLoader)
+_WORD = re.compile(
+    r"\w+#\d+|[^\W_]+(?:['\u2019][^\W_]+)*|[-=]>|(?<!\w)-|-(?!\w)|[.,;:!?()&+/>=→…\u2013\u2014\n]"
+)
+_AS_USUAL = str.maketrans({"'": None, "\u2019": None, "\n": ","})
+
+
+def scan(text: str) -> Iterator[tuple[str, Span]]:
+    """Each word or mark, in lower case and without apostrophes, and where it stands."""
+    for found in _WORD.finditer(text):
+        yield unicodedata.normalize("NFKC", found[0].translate(_AS_USUAL)).casefold(), found.span()
+
+
+def split(text: str) -> Words:
+    return tuple(word for word, _ in scan(text))
+
+
+def _phrases(listing: str) -> list[Words]:
+    return [split(each) for each in listing.split(", ")]
+
+
+def _by_role(section: str) -> dict[str, list[Words]]:
+    return {role: _phrases(listing) for role, listing in _FILE[section].items()}
+
+
+VERBS, WORDS, TASTES, ANSWERS = map(_by_role, ("verbs", "words", "tastes", "answers"))
+NUMBERS, PAIRS, UNITS, GENERAL, UNCOUNTABLE = (
+    _phrases(_FILE[key]) for key in ("numbers", "pairs", "units", "general", "uncountable")
+)
+
+
+def plural(words: Words) -> Words:
+    head = words.index("of") - 1 if "of" in words[1:] else len(words) - 1
+    word = re.sub(r"(?<=[^aeiou])y$", "ie", words[head])
+    word = re.sub(r"(s|x|sh|ch|ato)$", r"\1e", word)
+    return (*words[:head], word + "s", *words[head + 1 :])
+
+
+def inflections(verb: Words) -> list[Words]:
+    """With -ing, -ed and -s. Some are no English words, which does no harm."""
+    word = verb[0]
+    stems = word.removesuffix("e"), word + word[-1], re.sub("y$", "i", word)
+    forms = (stem + ending for stem in stems for ending in ("ing", "ed"))
+    return [(form, *verb[1:]) for form in (*forms, *plural((word,)))]
+
+
+def mentions(words: Words, phrases: Iterable[Words]) -> bool:
+    text = f" {' '.join(words)} "
+    return any(f" {' '.join(phrase)} " in text for phrase in phrases)
+
+
+def spoken(name: str) -> str:
+    """A name from a file, or an object's id, as it is said."""
+    return name.partition("#")[0].replace("_", " ")
+
+
+def listed(items: Iterable[str], conjunction: str = "or") -> str:
+    *most, last = list(dict.fromkeys(items)) or ["nothing"]
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
