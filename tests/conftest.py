@@ -11,7 +11,7 @@ from ensue.model.robot import load_robot
 from ensue.model.site import load_site
 from ensue.ros.graph import ONE_THREAD
 
-os.environ.update(ONE_THREAD)
+os.environ.update(ONE_THREAD, ENSUE_EXAMPLES=os.devnull)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -15,6 +15,8 @@ ROOT = Path(__file__).parent.parent
 FROM_PIP = {
     *("PIL", "distributed", "joblib", "msgspec", "mujoco", "numpy", "open3d", "py_trees"),
     *("pydantic", "pymimir", "ray", "rich", "roboplan", "scipy", "shapely", "skimage", "yaml"),
+    *("huggingface_hub", "onnxruntime", "rosbags", "tokenizers", "torch", "transformers"),
+    *("lark", "rapidfuzz"),
 }
 PROVIDERS = {
     "default_planning_request_adapters": "moveit_ros_planning",

@@ -1,20 +1,21 @@
 """``ensue enroll``: add example views of a kind, by which ``exemplar`` then knows it."""
 
 import argparse
-import re
 import sys
 
 from ensue.cli.common import Outcome, run_folder, save_picture, say
 from ensue.cli.perceive import recorded
+from ensue.language.english import split
+from ensue.language.lexicon import Lexicon
 from ensue.model.domain import Domain, load_domain
+from ensue.model.enrolled import NAME
 from ensue.model.files import InputError, fold, unknown
 from ensue.model.robot import load_robot
+from ensue.model.site import Site
 from ensue.perception import examples, portraits, stills
 from ensue.perception.annotation import contact_sheet
 from ensue.perception.appearance import Cutout
-from ensue.state.belief import UNKNOWN
 
-_NAME = re.compile(r"[^\W\d_][^\W]{0,59}")
 _BAGS = (".mcap", ".db3", ".bag", ".yaml")
 
 
@@ -23,12 +24,12 @@ def _kind(given: str, domain: Domain) -> str:
     name = fold(given)
     if name in domain.kinds:
         return name
-    if not _NAME.fullmatch(name):
+    if not NAME.fullmatch(name):
         raise InputError(f"{given[:80]!r}: a kind's name is up to 60 letters, digits and spaces")
-    for other, kind in domain.kinds.items():
-        if name in map(fold, kind.words):
-            raise InputError(f"{given!r} is a word for the kind {other}: enroll that")
-    if name in (UNKNOWN, *domain.properties, *domain.variables):
+    taken = Lexicon(Site(domain=domain)).entries.get(split(name))
+    if taken and taken.meaning in tuple(domain.kinds):
+        raise InputError(f"{given!r} is a word for the kind {taken.meaning}: enroll that")
+    if taken or not domain.is_free(name):
         raise InputError(f"{given!r} means something else in a request: choose another name")
     return name
 

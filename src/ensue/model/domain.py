@@ -7,10 +7,12 @@ from typing import Annotated, Self
 from pydantic import Field, PlainValidator, model_validator
 
 from ensue.model import files
+from ensue.model.enrolled import enrolled_names
 from ensue.model.files import Entry, Format, InputError, Name, require
 from ensue.model.formulas import read_value
 from ensue.model.kinds import Kind
 from ensue.model.skills import Rules, Skill, Sort
+from ensue.state.belief import UNKNOWN
 from ensue.state.variables import Value
 
 OBSERVED = {
@@ -130,6 +132,12 @@ class Domain(DomainFile):
             for formula in rule.then
         }
 
+    def is_free(self, name: str) -> bool:
+        """Whether a new kind could have a name, and take it from nothing."""
+        words = (files.fold(word) for kind in self.kinds.values() for word in kind.words)
+        own = *self.kinds, *self.properties, *self.variables, *self.traits
+        return name not in (ANYTHING, UNKNOWN, *own, *words)
+
     def is_a(self, kind: str, category: str) -> bool:
         """Whether a kind is the given one, or has the given property."""
         properties = self.kinds[kind].properties if kind in self.kinds else ()
@@ -137,6 +145,7 @@ class Domain(DomainFile):
 
 
 def load_domain(name: str | Path, beside: Path | None = None, depth: int = 0) -> Domain:
+    """With the kinds that the user has enrolled under names of their own."""
     path = files.locate("domain", name, beside)
     own = files.validate(DomainFile, files.read(path), path)
     if depth > files.MAX_DEPTH:
@@ -154,4 +163,6 @@ def load_domain(name: str | Path, beside: Path | None = None, depth: int = 0) ->
         "skills": base.skills | skills,
         "stable": base.stable + own.stable,
     }
-    return files.validate(Domain, merged, path)
+    domain = files.validate(Domain, merged, path)
+    added = {} if depth else dict.fromkeys(filter(domain.is_free, enrolled_names()), Kind())
+    return domain.model_copy(update={"kinds": domain.kinds | added})

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote
 
 import numpy as np
 import yaml
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Base64Bytes, Field
 
 from ensue.model import files
+from ensue.model.enrolled import file_of, user_folder
 from ensue.model.files import Entry, Format, InputError, Size, fold
 from ensue.model.pretrained import PICTURES
 from ensue.perception.appearance import PALETTE, Cutout, cut_out, embed
@@ -52,15 +52,6 @@ class Examples:
     """NaN for a view from a picture with no depth."""
 
 
-def user_folder() -> Path:
-    data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
-    return Path(os.environ.get("ENSUE_EXAMPLES") or Path(data, "ensue", "examples")).expanduser()
-
-
-def _path(kind: str, folder: Path) -> Path:
-    return folder / f"{quote(fold(kind), safe='')}.yaml"
-
-
 def _model() -> str:
     """A folder is taken to hold the model that it is named after."""
     return Path(os.environ.get(PICTURES.variable) or PICTURES.name).name
@@ -82,7 +73,7 @@ def _views(path: Path) -> tuple[_View, ...]:
 
 
 def source_of(kind: str, folder: Path) -> str | None:
-    path = _path(kind, folder)
+    path = file_of(kind, folder)
     return _read(path).source if path.exists() else None
 
 
@@ -102,7 +93,7 @@ def enroll(
     source: str = "",
 ) -> Path:
     """Add views to a kind's file, which stays whole if anything fails."""
-    path = _path(kind, folder or user_folder())
+    path = file_of(kind, folder or user_folder())
     if fold(kind) in ("", UNKNOWN):
         raise InputError(f"{kind!r} cannot be the name of a kind")
     if not cutouts:
@@ -130,10 +121,10 @@ def enrolled(kinds: Iterable[str]) -> dict[str, Examples]:
     folders = [user_folder(), *([BUILT_IN] if _model() == Path(PICTURES.name).name else [])]
     found = {}
     for kind in kinds:
-        views = [view for folder in folders for view in _views(_path(kind, folder))]
+        views = [view for folder in folders for view in _views(file_of(kind, folder))]
         if len({len(each.features) for each in views}) > 1:
             raise InputError(
-                f"{_path(kind, folders[0])}: its views differ in length: enroll it anew"
+                f"{file_of(kind, folders[0])}: its views differ in length: enroll it anew"
             )
         if views:
             features = _numbers(each.features for each in views)
