@@ -10,6 +10,7 @@ from launch import Action, LaunchDescription
 ARGUMENTS: launching.Arguments = {
     "robot": (None, "The robot file."),
     "site": (None, "The site file."),
+    "segmenter": (graph.ON_HARDWARE, "What finds the objects in an image."),
     "use_sim_time": ("false", "Whether the drivers are a simulator's, which publishes /clock."),
     "memory": ("", "The folder for the journal and the state. By default under ~/.ros/ensue."),
 }

@@ -19,6 +19,8 @@ from launch import Action, LaunchDescription
 ARGUMENTS: launching.Arguments = {
     "scene": ("K1", "A scene file, or the name of a built-in one."),
     "seed": ("0", "Draws the objects' poses."),
+    "segmenter": ("labels", "What finds the objects in an image."),
+    "sensors": ("", "ideal or real. By default ideal with labels, and else real."),
     "gui": ("false", "Whether to open Gazebo's window."),
     "speed": ("1.0", "The most simulated seconds to a real one."),
     "domain": (str(graph.SIMULATION_DOMAIN), "The simulation's ROS domain, never the shell's."),
@@ -40,6 +42,7 @@ def start(given: launching.Given) -> list[Action]:
         choices,
         gui=launching.is_on(given, "gui"),
         speed=float(given["speed"]),
+        sensors=given["sensors"],
         verdict=given["verdict"],
     )
     agent = [*graph.helpers(agent), *agent] if launching.is_on(given, "agent") else []

@@ -61,6 +61,7 @@ def doctor(robot, site, *options):
 
 def preflight(robot, patience, navigator="embedded"):
     values = {"robot": robot, "patience": float(patience), "navigator": navigator}
+    values["segmenter"] = "labels"
     options = [word for name, value in values.items() for word in ("-p", f"{name}:={value}")]
     return start(sys.executable, "-m", "ensue.ros.nodes.preflight", "--ros-args", *options)
 

@@ -43,7 +43,9 @@ class LiveGraph:
     def wait_until_ready(self) -> None:
         if not self.wait(lambda: self.client.ready, _STARTUP_TIME):
             absent = [name for name in self.supervisor.children if name not in self.client.nodes()]
-            cause = f"not up: {', '.join(absent)}" if absent else "the robot has seen nothing"
+            beat = self.client.pulses.latest.get("perception")
+            blind = (beat and beat.trouble) or "the robot has seen nothing"
+            cause = f"not up: {', '.join(absent)}" if absent else blind
             raise TaskError(ErrorCode.NOT_READY, f"after {_STARTUP_TIME:g} s, {cause}")
 
     def run(self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None) -> Result:
@@ -105,6 +107,7 @@ def run_trial(
         graph.Choices(trial.segmenter),
         verdict=str(verdict),
         frames=frames,
+        sensors=trial.sensors,
         gui=gui,
     )
     events: list[Event] = []

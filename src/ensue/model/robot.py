@@ -119,6 +119,8 @@ class Camera(Entry):
     info: Topic
     labels: Topic
     color: Topic
+    color_info: Topic
+    """Not needed if the colour image is in the depth's frame, with the same lens."""
     frame: str
     """Its optical frame."""
     on_arm: bool = False
@@ -326,6 +328,7 @@ _CAMERA_TOPICS = {
     "info": "depth/camera_info",
     "labels": "labels/image_raw",
     "color": "color/image_raw",
+    "color_info": "color/camera_info",
 }
 
 

@@ -19,7 +19,9 @@ _NAMELESS = 0.05
 """A track with no kind yet counts as so much further from a detection that has one."""
 _OVERLAP, _COVERED = 0.3, 0.75
 _SAME_HEIGHT = 0.012
-_EMPTY = 0.004
+_EMPTY = _ASIDE = 0.004
+"""Space is empty if the camera sees this far past it, and past what is this far to each side."""
+_WALL = 0.01
 
 
 def associate(detections: Sequence[Detection], tracks: Sequence[Track]) -> dict[int, Track]:
@@ -54,25 +56,30 @@ def _shared(a: Prism, b: Prism) -> float:
 def fills(seen: Detection, track: Track) -> bool:
     """Whether a detection has the very place and shape of a track."""
     a, b = seen.shape, track.shape
+    if not track.whole and seen.kind == UNKNOWN:  # Just let go of, it may have tipped or slid.
+        level = abs(a.top - b.top) < b.box.size[0] / 2
+        return level and _shared(a, b) > 0.45 * max(a.polygon.area, b.polygon.area)
     alike = abs(a.top - b.top) < _SAME_HEIGHT
     return alike and _shared(a, b) > 0.6 * max(a.polygon.area, b.polygon.area)
 
 
 def made_of(seen: Detection | Track, tracks: Sequence[Track], trays: set[str]) -> list[Track]:
     """The tracks of which something is only a glimpse; none if there is more to it."""
-    a, slack = seen.shape, TOUCHING / 2 + seen.resolution
-    under = [
-        each
-        for each in tracks
-        if each.shape.bottom < a.top
-        and a.bottom < each.shape.top
-        and (each.shape.polygon.exterior if each.kind in trays else each.shape.polygon).dwithin(
-            a.polygon, slack / 2
-        )
-    ]
+    a = seen.shape
+
+    def slack(track: Track) -> float:
+        adrift = track.kind in trays and not track.whole  # Carried by its rim, it may have swung.
+        return seen.resolution + (VAGUE / 2 if adrift else TOUCHING / 2)
+
+    def touches(track: Track) -> bool:
+        b = track.shape
+        solid = b.polygon.exterior.buffer(_WALL, 2) if track.kind in trays else b.polygon
+        return b.bottom < a.top and a.bottom < b.top and solid.dwithin(a.polygon, slack(track) / 2)
+
+    under = list(filter(touches, tracks))
     if not under or a.top > max(each.shape.top for each in under) + _SAME_HEIGHT:
         return []
-    outline = shapely.union_all([each.shape.polygon for each in under]).buffer(slack)
+    outline = shapely.union_all([each.shape.polygon.buffer(slack(each), 2) for each in under])
     if outline.intersection(a.polygon).area < _COVERED * a.polygon.area:
         return []
     return under
@@ -104,4 +111,8 @@ def is_missing(shape: Prism, frame: Observation) -> bool:
         return bool((frame.view.beyond(top) > -0.01).all())
     if len(shape.relief):
         top = shape.relief[shape.relief[:, 2] >= np.median(shape.relief[:, 2])]
-    return bool((frame.view.beyond(top - (0, 0, z / 4)) > _EMPTY).mean() > _COVERED)
+    around = top[:, None] + _ASIDE * np.array(
+        [(0, 0, 0), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)]
+    )
+    beyond = np.fmin.reduce(frame.view.beyond(around - (0, 0, z / 4)), axis=1)
+    return bool((beyond > _EMPTY).mean() > _COVERED)

@@ -78,7 +78,11 @@ class Cluster:
         view, noise = self.frame.view, self.frame.noise or 0.0
         segment, points = self._segment, self.points[order]
         found = detection_of(segment, view, segment.mask, points, self.resolution, noise)
-        return found if self.closed is None else replace(found, whole=self.closed)
+        # What stands on a tray hides some of its rim, and none of its outline.
+        framed = ((self.pixels > 1) & (self.pixels < np.subtract(view.depth.shape, 2))).all()
+        if self.closed and framed:
+            return replace(found, whole=True, shape=rims.squared(found.shape, points))
+        return found
 
     @cached_property
     def size(self) -> tuple[float, float, float]:
@@ -98,7 +102,9 @@ class Cluster:
     def segment(
         self, kind: str = UNKNOWN, score: float = 0.0, whole: bool | None = None
     ) -> Segment:
-        whole = self.found.whole and (not self.by_robot if whole is None else whole)
+        """``whole`` says whether it is as large as its kind, if that is known."""
+        whole = not self.by_robot if whole is None else whole and self.closed is not False
+        whole = whole and self.found.whole
         shape = replace(self.found.shape, bottom=self.found.shape.top - self.size[2])
         found = replace(self.found, kind=kind, shape=shape, whole=whole)
         return replace(self._segment, kind=kind, score=score, found=found)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ensue.model.files import InputError
 from ensue.perception import appearance, splitting
-from ensue.perception.appearance import Cutout
+from ensue.perception.appearance import PALETTE, Cutout
 from ensue.perception.clusters import Cluster, Clusterer
 from ensue.perception.examples import Examples, enrolled
 from ensue.perception.frames import Frame, Segment
@@ -17,18 +18,19 @@ from ensue.perception.segmenters import Setup
 from ensue.state.belief import UNKNOWN
 from ensue.state.geometry import Array
 
-_FEATURES, _PALETTE = 0.45, 0.2
+_FEATURES, _PALETTE = 0.42, 0.125
 _SIZE, _SIZE_SHARE = 0.008, 0.08
-"""Differences from an example that would each, alone, just rule it out."""
-_UNSEEN = 3.0
-"""What may be partly hidden may be this many times as much too small."""
+"""Differences from an example that would each add 1 to the misfit."""
+_UNSEEN, _UNSEEN_RIM = 3.0, 12.0
+"""What may be partly hidden, and a rim, may be this many times as much too small."""
 _SIZELESS = 0.3
 """Added to the misfit of an example whose size is not known."""
 _LEAD = 0.2
 """The best kind must fit so much better than the next."""
-_SURE = 0.6
-"""A piece is cut off something nameless only if its misfit is below this."""
-_SHRUNK = 0.88
+_LIKELY, _SURE, _SURER = 0.8, 0.55, 0.4
+"""The most misfit: of a cluster, of one partly hidden or cut apart, of a piece of the nameless."""
+_SHORT, _SHORT_SHARE = 0.005, 0.04
+"""What is whole falls short of its kind's size by less than their sum."""
 _CUTS = 3
 _REMEMBERED = 200
 _SAME_PLACE, _SAME_AREA, _SAME_COLOUR = 0.004, 0.12, 0.04
@@ -38,7 +40,7 @@ _SAME_PLACE, _SAME_AREA, _SAME_COLOUR = 0.004, 0.12, 0.04
 class Match:
     kind: str = UNKNOWN
     misfit: float = math.inf
-    """Below 1 if it has a kind."""
+    """Infinite if it has no kind."""
     whole: bool | None = None
     """Whether it is as large as its kind; None if that is not known."""
 
@@ -47,32 +49,40 @@ class Namer:
     """Compares cutouts with each kind's examples."""
 
     def __init__(self, examples: dict[str, Examples]) -> None:
-        self._examples = examples
+        every = list(examples.values())
+        if len({each.features.shape[1] for each in every}) > 1:
+            raise InputError("the example views are from different models: enroll them anew")
+        self._kinds = np.array([kind for kind, each in examples.items() for _ in each.sizes])
+        self._features = [row for each in every for row in each.features]
+        self._palettes = np.vstack([np.empty((0, PALETTE)), *(each.palettes for each in every)])
+        self._sizes = np.vstack([np.empty((0, 3)), *(each.sizes for each in every)])
 
-    def _rough(self, cutout: Cutout, partial: bool, examples: Examples) -> Array:
+    def rough(self, cutout: Cutout, leeway: float = 1.0) -> Array:
         """For each example, the part of the misfit that needs no model."""
-        colour = np.mean((examples.palettes - cutout.palette) ** 2, axis=1) / _PALETTE**2
+        differences = self._palettes - cutout.palette
+        colour = np.einsum("ij,ij->i", differences, differences) / PALETTE / _PALETTE**2
         if cutout.size is None:
             return colour + _SIZELESS
-        excess = (cutout.size - examples.sizes) / (_SIZE + _SIZE_SHARE * examples.sizes)
-        excess[:, :2] = np.maximum(excess[:, :2], excess[:, :2] / (_UNSEEN if partial else 1))
-        return colour + np.nan_to_num(np.mean(excess**2, axis=1), nan=_SIZELESS)
+        excess = (cutout.size - self._sizes) / (_SIZE + _SIZE_SHARE * self._sizes)
+        excess[:, :2] = np.maximum(excess[:, :2], excess[:, :2] / leeway)
+        size = np.einsum("ij,ij->i", excess, excess) / 3
+        return colour + np.where(np.isnan(size), _SIZELESS, size)
 
-    def is_possible(self, cutout: Cutout, partial: bool) -> bool:
-        return any(self._rough(cutout, partial, each).min() < 1 for each in self._examples.values())
-
-    def match(self, cutout: Cutout, partial: bool, features: NDArray[np.float32]) -> Match:
-        fits = []
-        for kind, examples in self._examples.items():
-            look = ((1 - examples.features @ features) / _FEATURES) ** 2
-            misfits = self._rough(cutout, partial, examples) + look
-            fits.append((float(misfits.min()), kind, examples.sizes[misfits.argmin()]))
-        (misfit, kind, size), *others = sorted(fits, key=lambda each: each[0])
-        if misfit >= 1 or (others and others[0][0] < misfit + _LEAD):
+    def match(self, cutout: Cutout, rough: Array, features: NDArray[np.float32]) -> Match:
+        near = np.flatnonzero(rough < _LIKELY + _LEAD)
+        if not len(near):
+            return Match()
+        likeness = np.array([self._features[index] for index in near]) @ features
+        misfits = rough[near] + ((1 - likeness) / _FEATURES) ** 2
+        best, misfit = near[misfits.argmin()], float(misfits.min())
+        kind, size = str(self._kinds[best]), self._sizes[best]
+        if misfit >= _LIKELY or (self._kinds[near[misfits < misfit + _LEAD]] != kind).any():
             return Match()
         if cutout.size is None or np.isnan(size[0]):
             return Match(kind, misfit)
-        return Match(kind, misfit, bool((cutout.size[:2] > _SHRUNK * size[:2]).all()))
+        return Match(
+            kind, misfit, bool((cutout.size[:2] > (1 - _SHORT_SHARE) * size[:2] - _SHORT).all())
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +114,8 @@ class ExemplarSegmenter:
 
     def _split(self, cluster: Cluster, match: Match, cuts: int) -> list[tuple[Cluster, Match]]:
         """A nameless cluster is cut up if that shows things which have names."""
+        if match.whole is False and match.misfit > _SURE and cluster.closed is None:
+            match = Match()
         best = [(cluster, match)]
         if match.kind != UNKNOWN or not cuts or cluster.partial:
             return best
@@ -116,8 +128,9 @@ class ExemplarSegmenter:
                 for each in self._split(*piece, cuts - 1 if len(best) == 1 else 0)
             ]
             nameless = any(found.kind == UNKNOWN for _, found in pieces)
-            sure = all(found.misfit < _SURE for _, found in pieces if found.kind != UNKNOWN)
-            if (sure or not nameless) and _worth(pieces) > _worth(best):
+            named = (found for _, found in pieces if found.kind != UNKNOWN)
+            sure = all(each.misfit < (_SURER if nameless else _SURE) for each in named)
+            if sure and _worth(pieces) > _worth(best):
                 best = pieces
                 if not nameless:
                     break
@@ -125,12 +138,18 @@ class ExemplarSegmenter:
 
     def _name(self, clusters: Sequence[Cluster], cut: bool = False) -> list[Match]:
         """The model sees only what might match, and has changed since it last saw it."""
-        likely: dict[Cluster, tuple[Cutout, bool]] = {}
+        likely: dict[Cluster, tuple[Cutout, Array]] = {}
         for each in clusters:
             cutout = appearance.cut(each.frame.need_picture(), each.points, each.size)
-            partial = each.partial and not cut
-            if cutout and self._namer.is_possible(cutout, partial):
-                likely[each] = cutout, partial
+            leeway = (
+                _UNSEEN_RIM
+                if each.closed is not None
+                else _UNSEEN
+                if each.partial and not cut
+                else 1
+            )
+            if cutout and (rough := self._namer.rough(cutout, leeway)).min(initial=1) < _LIKELY:
+                likely[each] = cutout, rough
         features = {each: self._recall(each, cutout) for each, (cutout, _) in likely.items()}
         if new := [each for each, known in features.items() if known is None]:
             self.embedded += len(new)

@@ -1,10 +1,13 @@
 """Measures how noisy a depth image is, and takes out what a sensor made up."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ensue.state.geometry import Array, View
 
+Depth = NDArray[np.float32]
 _NEAR = 0.75
 """Noise grows with the square of the distance, but is no less than at this one."""
 _EXACT = 1e-4
@@ -32,22 +35,18 @@ def noise_of(view: View) -> float:
     return noise if noise > _EXACT else 0.0
 
 
-def _without_strays(view: View, step: float) -> NDArray[np.float32]:
+def _without_strays(depth: Depth, focal: float, step: float) -> Depth:
     """At an edge, some pixels land in the air between the nearer and the further surface."""
-    depth, pixel = view.depth, view.depth / np.float32(view.intrinsics[0])
-    kept, apart, across = depth.copy(), np.minimum(1.5 * pixel, _APART), step * pixel
-    for a, middle, b in (
-        (np.s_[:-2], np.s_[1:-1], np.s_[2:]),
-        (np.s_[:, :-2], np.s_[:, 1:-1], np.s_[:, 2:]),
-    ):
-        # An invalid neighbour may be on either surface.
-        nearer = depth[middle] - np.minimum(depth[a], depth[b])
-        further = np.maximum(depth[a], depth[b]) - depth[middle]
-        between = (np.minimum(nearer, further) > apart[middle]) & (
-            nearer + further > across[middle]
-        )
-        lone = np.abs(np.fmin(depth[a], depth[b]) - depth[middle]) > across[middle] / 2
-        kept[middle][between | (lone & np.isnan(nearer))] = np.nan
+    kept, flat = depth.copy(), depth.ravel()
+    for gap in (1, depth.shape[1]):
+        a, middle, b = flat[: -2 * gap], flat[gap:-gap], flat[2 * gap :]
+        # Few pixels are at an edge or beside an invalid one, which may be on either surface.
+        at = np.flatnonzero(~(np.abs(a - b) <= middle * np.float32(step / focal)))
+        a, middle, b = a[at], middle[at], b[at]
+        pixel = middle / focal
+        inside = np.minimum(middle - np.minimum(a, b), np.maximum(a, b) - middle)
+        lone = np.isnan(inside) & (np.abs(np.fmin(a, b) - middle) > step * pixel / 2)
+        kept.flat[gap + at[lone | (inside > np.minimum(1.5 * pixel, _APART))]] = np.nan
     return kept
 
 
@@ -55,14 +54,18 @@ def trusted(view: View) -> View:
     """A coarse view without the pixels that its sensor may have made up."""
     if not noise_of(view):
         return view
-    return View(view.pose, view.intrinsics, _without_strays(view, _STEP))
+    return replace(view, depth=_without_strays(view.depth, view.intrinsics[0], _STEP))
 
 
 def smoothed(view: View, noise: float) -> View:
     """A full view without stray pixels, and with less noise on its surfaces. Edges stay sharp."""
-    depth = _without_strays(view, _FINE_STEP)
-    limit = deviation(_SMOOTH * noise, depth)
-    for lines, most in ((depth, limit), (depth.T, limit.T)):
-        bend = lines[:-2] + lines[2:] - 2 * lines[1:-1]
-        lines[1:-1] += np.where(np.abs(bend) < most[1:-1], bend, 0) / 3
-    return View(view.pose, view.intrinsics, depth)
+    depth = _without_strays(view.depth, view.intrinsics[0], _FINE_STEP)
+    flat = depth.ravel()
+    limit = np.square(np.maximum(flat, np.float32(_NEAR))) * np.float32(_SMOOTH * noise / 3)
+    for gap in (1, depth.shape[1]):
+        middle = flat[gap:-gap]
+        mean = flat[: -2 * gap] + flat[2 * gap :]
+        mean += middle
+        mean /= 3
+        np.copyto(middle, mean, where=np.abs(mean - middle) < limit[gap:-gap])
+    return replace(view, depth=depth)

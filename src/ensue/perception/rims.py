@@ -1,6 +1,6 @@
 """Finds a tray's rim among points. Its floor is too thin to tell from the table under it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -8,12 +8,14 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from ensue.perception.frames import Mask
-from ensue.state.geometry import Array
+from ensue.state import geometry
+from ensue.state.geometry import Array, Prism
 
 NARROWEST = 0.09
 _SOLID = 0.024
 """Seen from above, a square of this side fits into anything but a wall."""
 _WALL = 0.012
+_OUTER = 0.94
 _LEVEL = 0.008
 _ALONG = 0.015
 _TRACED, _CLOSED = 0.45, 0.93
@@ -70,4 +72,16 @@ def trace(points: Array, resolution: float) -> Rim | None:
         outline.exterior.interpolate(np.arange(60) / 60, normalized=True)
     )
     shown = rim.traced.query(marks)[0] < _ALONG
-    return rim if shown.mean() > _TRACED and rim.holds(points).mean() > 0.6 else None
+    return rim if shown.mean() > _TRACED and rim.holds(points).mean() > 0.75 else None
+
+
+def squared(shape: Prism, points: Array) -> Prism:
+    """A closed rim's shape, with each side where most of its wall's points end, not the last."""
+    box = shape.box
+    local = geometry.apply(geometry.invert(box.pose), points[:, :2])
+    ends = []
+    for along in (*local.T, *-local.T):
+        ends.append(float(np.quantile(along[along > along.max() - _WALL], _OUTER)))
+    x, y, back, right = ends
+    corners = geometry.apply(box.pose, [(x, y), (-back, y), (-back, -right), (x, -right)])
+    return replace(shape, outline=corners)

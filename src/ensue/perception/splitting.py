@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ensue.perception.clusters import Cluster
-from ensue.perception.frames import Colours, Mask
+from ensue.perception.frames import Colours
 from ensue.state.geometry import Array
 
 _WAYS = np.array([[math.cos(turn), math.sin(turn)] for turn in np.arange(24) * math.pi / 24])
@@ -13,11 +13,12 @@ _LEAST = 0.15
 """The least share of a cluster, as seen from above, on each side of a cut."""
 _HEIGHT, _COLOUR = 0.01, 40.0
 """Differences that count alike: in metres, and in 255ths."""
-_THINNEST = 0.012
+_THINNEST = _SEAM = 0.012
+_WAIST = 0.8
 
 
 def cuts(cluster: Cluster, colours: Colours) -> list[tuple[Cluster, Cluster]]:
-    """Where its top changes most, where it is narrowest, and across its middle.
+    """Where its top changes sharply, and where it narrows. What shows no seam is not cut.
 
     ``colours`` has a row for each of its points.
     """
@@ -27,38 +28,32 @@ def cuts(cluster: Cluster, colours: Colours) -> list[tuple[Cluster, Cluster]]:
     tops = order[np.append(np.diff(keys[order]) != 0, True)]
     flat = cluster.points[tops, :2]
     traits = np.column_stack([cluster.points[tops, 2] / _HEIGHT, colours[tops] / _COLOUR])
-    box = cluster.found.shape.box
-    lines = [
-        _at_change(flat, traits),
-        _at_waist(flat, side),
-        (box.pose[:2, 0], box.pose[:2, 3] @ box.pose[:2, 0]),
-    ]
-    sides: list[Mask] = []
-    for way, offset in lines:
+    found = []
+    for way, offset in filter(None, (_at_change(flat, traits), _at_waist(flat, side))):
         beyond = cluster.points[:, :2] @ way > offset
-        if 0.05 < beyond.mean() < 0.95 and all(
-            0.03 < (beyond != each).mean() < 0.97 for each in sides
-        ):
-            sides.append(beyond)
-    halves = (
-        [max(cluster[each].pieces(), key=len, default=None) for each in (one, ~one)]
-        for one in sides
-    )
-    return [(a, b) for a, b in halves if a and b and min(a.size[1], b.size[1]) > _THINNEST]
+        a, b = (max(cluster[half].pieces(), key=len, default=None) for half in (beyond, ~beyond))
+        if a and b and min(a.size[1], b.size[1]) > _THINNEST:
+            found.append((a, b))
+    return found
 
 
-def _at_change(flat: Array, traits: Array) -> tuple[Array, float]:
-    """The line that leaves the least variance on its two sides."""
+def _at_change(flat: Array, traits: Array) -> tuple[Array, float] | None:
+    """The line that leaves the least variance on its two sides, if there is a step across it."""
     along = _WAYS @ flat.T
     order = np.argsort(along)
     sums = np.cumsum((traits - traits.mean(axis=0))[order], axis=1)
     share = np.arange(1, len(flat) + 1) / (len(flat) + 1)
     gain = (sums**2).sum(axis=2) / (share * (1 - share)) * (np.abs(share - 0.5) < 0.5 - _LEAST)
     way, index = np.unravel_index(gain.argmax(), gain.shape)
-    return _WAYS[way], float(along[way, order[way, index]])
+    offset = float(along[way, order[way, index]])
+    past = (along[way] - offset) / _SEAM
+    before, after = traits[(past > -1) & (past <= 0)], traits[(past > 0) & (past < 1)]
+    if not len(after) or math.dist(np.median(before, axis=0), np.median(after, axis=0)) < 1:
+        return None
+    return _WAYS[way], offset
 
 
-def _at_waist(flat: Array, side: float) -> tuple[Array, float]:
+def _at_waist(flat: Array, side: float) -> tuple[Array, float] | None:
     """The line on which the cluster is narrowest, beside its widest on either side."""
     best = (math.inf, _WAYS[0], math.inf)
     for way in _WAYS:
@@ -76,4 +71,4 @@ def _at_waist(flat: Array, side: float) -> tuple[Array, float]:
         ratios = np.where(inner, widths / widest, np.inf)
         if ratios.min() < best[0]:
             best = (ratios.min(), way, along.min() + (ratios.argmin() + 0.5) * 1.5 * side)
-    return best[1], float(best[2])
+    return (best[1], float(best[2])) if best[0] < _WAIST else None

@@ -140,7 +140,12 @@ class Tracker:
                 self.tracks[track.id] = replace(track, last_seen=max(now, track.last_seen))
         for index, seen in enumerate(detections):
             if index not in matches:
-                if not self._is_in_hand(seen, tcp) and self.doubts.bears_out(seen, observation):
+                # Something in front of an object can make two of it.
+                alike = [each for each in matches.values() if each.kind == seen.kind]
+                twice = not observation.exact and made_of(seen, alike, self._trays)
+                if twice or self._is_in_hand(seen, tcp):
+                    continue
+                if self.doubts.bears_out(seen, observation):
                     self._create(seen, now)
             elif seen.kind == matches[index].kind:
                 self._refresh(matches[index], seen, now)

@@ -19,6 +19,8 @@ REFUSED = 2
 """The exit status of a process whose configuration is wrong, so that a restart would not help."""
 NAV2 = "navigate_to_pose"
 BACK_ENDS = {"arm_planner": ("embedded", "moveit"), "navigator": ("embedded", "nav2")}
+ON_HARDWARE = "exemplar"
+"""The segmenter, unless another is asked for. In a simulation it is ``labels``."""
 SIMULATION_DOMAIN = 77
 """The ROS domain of a simulation, unless another is asked for. The shell's own is never used."""
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -94,10 +96,11 @@ def simulation(
     """Gazebo and the nodes. Only the simulator is told the scene's contents."""
     path = files.locate("scene", scene).resolve()
     _, site, robot = (each.resolve() for each in files.setting_of(path, files.read(path)))
-    world: Parameters = {"scene": str(path), "seed": seed, **simulator}
+    choices = choices or Choices()
+    world: Parameters = {"scene": str(path), "seed": seed, "segmenter": choices.segmenter}
     return [
-        Process(SIMULATOR, world),
-        *agent(site, robot, choices or Choices(), memory, True, seed),
+        Process(SIMULATOR, world | simulator),
+        *agent(site, robot, choices, memory, True, seed),
     ]
 
 

@@ -21,7 +21,6 @@ Arguments = dict[str, tuple[str | None, str]]
 ARGUMENTS: Arguments = {
     "arm_planner": ("moveit", "What plans the arm's moves: moveit or embedded."),
     "navigator": ("nav2", "What drives the base: nav2 or embedded."),
-    "segmenter": ("labels", "What finds the objects in an image."),
     "namespace": ("", "The namespace of every node, and of every name without a leading slash."),
     "rviz": ("false", "Whether to open RViz."),
     "parameters": ("", "A ROS parameter file for Ensue's nodes."),

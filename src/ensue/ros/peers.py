@@ -64,4 +64,5 @@ class Peers:
         absent = [n for n in self._names if self.pulses.is_silent(n) or not serving.get(n, True)]
         if absent:
             return f"not up: {', '.join(absent)}"
-        return "" if self.interlock else self.pulses.latest["verifier"].trouble
+        beats = self.pulses.latest
+        return "" if self.interlock else beats["perception"].trouble or beats["verifier"].trouble

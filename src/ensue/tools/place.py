@@ -12,6 +12,7 @@ from ensue.motion.arm import Path
 from ensue.motion.grasps import opening
 from ensue.motion.surroundings import Load
 from ensue.state import geometry
+from ensue.state.belief import is_object
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose
 from ensue.tools.arm import MARGINS, Arm
@@ -66,7 +67,9 @@ def _spots(arm: Arm, load: Load, name: str, jitter: float) -> Iterator[tuple[flo
             outline = shape.moved(move).polygon
             covered = region.covered(outline, SLOT_EDGE / 2)
             if len(covered) <= size and not covered & taken and bounds.contains(outline):
-                yield cost(centre) + (0.8 if eighth % 4 else 0.0), move @ load.tcp
+                # A few millimetres of error would leave it leaning on a tray's rim.
+                tight = is_object(name) and region.area.exterior.dwithin(outline, SLOT_EDGE)
+                yield cost(centre) + (0.8 if eighth % 4 else 0.0) + 1.5 * tight, move @ load.tcp
 
 
 def placements(

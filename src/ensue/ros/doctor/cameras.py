@@ -11,7 +11,7 @@ from ensue.model.robot import Camera
 from ensue.ros.doctor.findings import Check, Finding
 from ensue.ros.doctor.probe import Probe
 from ensue.ros.doctor.timing import ENOUGH
-from ensue.ros.plain import DEPTHS, depth_of, pixels_of
+from ensue.ros.plain import DEPTHS, colours_of, depth_of, pixels_of
 
 _LEAST_VALID = 0.1
 _DISTORTION = 0.01
@@ -24,6 +24,8 @@ def check(probe: Probe) -> Iterator[Finding]:
         yield from _camera(probe, f"cameras.{name}", camera)
         if camera.depth in probe.latest and camera.labels in probe.latest:
             yield _labels(Check("labels", f"cameras.{name}.labels"), probe, camera)
+        elif camera.depth in probe.latest and camera.color in probe.latest:
+            yield _colour(Check("color", f"cameras.{name}.color"), probe, camera)
     if robot.guard.depth or robot.guard.info:
         yield from _camera(probe, "guard", robot.guard_camera)
 
@@ -69,6 +71,19 @@ def _info(check: Check, info: CameraInfo, depth: Image) -> Finding:
         return check.warn(message, "use the rectified depth image, and its camera info")
     fov = math.degrees(2 * math.atan(info.width / 2 / info.k[0]))
     return check.ok(f"{info.width} x {info.height}, {fov:.0f} degrees wide, with no distortion")
+
+
+def _colour(check: Check, probe: Probe, camera: Camera) -> Finding:
+    image, depth = probe.latest[camera.color], probe.latest[camera.depth]
+    try:
+        colours_of(image)
+    except InputError as error:
+        return check.fail(str(error), f"set {check.subject} to an image in rgb8 or bgr8")
+    return check.judge(
+        image.header.frame_id == depth.header.frame_id or bool(probe.publishers(camera.color_info)),
+        f"{image.width} x {image.height} in {image.encoding}, in {image.header.frame_id!r}",
+        f"that is not the depth's frame, so set {check.subject}_info to its camera info",
+    )
 
 
 def _labels(check: Check, probe: Probe, camera: Camera) -> Finding:

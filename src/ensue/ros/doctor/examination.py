@@ -21,7 +21,7 @@ _PERIOD = 0.25
 
 
 def examine(visitor: Visitor, robot: Robot, site: Site, choices: Choices) -> list[Finding]:
-    probe = Probe(visitor.node, robot)
+    probe = Probe(visitor.node, robot, choices.segmenter)
     nav2 = navigation.Lifecycle(probe) if robot.base and choices.navigator == "nav2" else None
     interlocks = Interlocks(visitor.node, robot.interlocks, lambda _: None)
     listened = _listen(visitor, probe, nav2.ask if nav2 else lambda: None)

@@ -36,10 +36,10 @@ class Arrival:
 
 
 class Probe:
-    def __init__(self, node: Node, robot: Robot, once: bool = False) -> None:
+    def __init__(self, node: Node, robot: Robot, segmenter: str, once: bool = False) -> None:
         """With ``once``, it takes one message of each sensor, which is enough to check names."""
         self.node, self.robot, self._once = node, robot, once
-        self.streams = streams(robot)
+        self.streams = streams(robot, segmenter)
         self.latest: dict[str, Any] = {}
         self.arrivals: dict[str, list[Arrival]] = defaultdict(list)
         """Both by a topic's name in the robot file."""

@@ -8,6 +8,7 @@ from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from tf2_msgs.msg import TFMessage
 
 from ensue.model.robot import Robot
+from ensue.perception.segmenters import offer
 from ensue.ros.node import EVERY, NEWEST
 from ensue.ros.transforms import STATIC
 from ensue.tools.runner import STALE
@@ -40,7 +41,7 @@ class Stream:
         return self.kind is Image and self.rate == _GUARD_RATE
 
 
-def streams(robot: Robot) -> list[Stream]:
+def streams(robot: Robot, segmenter: str) -> list[Stream]:
     topics, guard = robot.topics, robot.guard
     found = [
         Stream("topics.joint_states", topics.joint_states, JointState, EVERY, _JOINT_RATE),
@@ -55,9 +56,12 @@ def streams(robot: Robot) -> list[Stream]:
         found += [
             Stream(f"{key}.depth", camera.depth, Image, NEWEST, *pace, places=True),
             Stream(f"{key}.info", camera.info, CameraInfo, NEWEST),
-            Stream(f"{key}.labels", camera.labels, Image, NEWEST, *usual),
-            Stream(f"{key}.color", camera.color, Image, NEWEST, needed=False),
         ]
+        if offer(segmenter).reads == "labels":
+            found.append(Stream(f"{key}.labels", camera.labels, Image, NEWEST, *usual))
+            found.append(Stream(f"{key}.color", camera.color, Image, NEWEST, needed=False))
+        else:
+            found.append(Stream(f"{key}.color", camera.color, Image, NEWEST, *usual, places=True))
     if guard.depth:
         found.append(Stream("guard.depth", guard.depth, Image, NEWEST, _GUARD_RATE, places=True))
     if guard.info:

@@ -25,7 +25,8 @@ class PreflightNode(EnsueNode):
         )
         navigator = self.setting("navigator", "embedded", "What drives the base.")
         self._with_nav2 = graph.back_end("navigator", navigator) == "nav2"
-        self._probe = Probe(self, self.robot, once=True)
+        segmenter = self.setting("segmenter", graph.ON_HARDWARE, "What finds objects in an image.")
+        self._probe = Probe(self, self.robot, segmenter, once=True)
         self._began, self._patience = time.monotonic(), patience
         self._timer = self.every(_PERIOD, self._check)
 

@@ -24,6 +24,7 @@ from ensue.sim.arrangement import arrange
 from ensue.sim.gazebo.actuators import Actuators
 from ensue.sim.gazebo.sensors import Sensors
 from ensue.sim.gazebo.world import GazeboWorld
+from ensue.sim.optics import optics, sensors_for
 from ensue.sim.referee import Referee
 from ensue.sim.scene import load_scene
 from ensue.sim.stopwatch import Stopwatch
@@ -46,6 +47,9 @@ class SimulatorNode(EnsueNode):
             "speed", 3.0, "The most simulated seconds to a real one.", (0.01, 100.0)
         )
         gui = self.setting("gui", False, "Whether to open Gazebo's window.")
+        segmenter = self.setting("segmenter", "labels", "Only with labels are those rendered.")
+        sensors = self.setting("sensors", "", "ideal or real. By default ideal only with labels.")
+        lenses = optics(sensors_for(segmenter, sensors), seed)
         self._verdict = self.setting("verdict", "", "A file for the judge's verdict, at the end.")
         self._frames = self.setting("frames", "", "A folder for the frames of an animation.")
         self._marks = self.setting("marks", "", "A file for the stopwatch's marks, at the end.")
@@ -56,7 +60,8 @@ class SimulatorNode(EnsueNode):
         time.sleep(max(0.0, started + _DISCOVERY_TIME - time.monotonic()))
         self._refuse_other_drivers()
         self._files = tempfile.TemporaryDirectory(prefix="ensue-")
-        self._world = GazeboWorld(scene, placed, Path(self._files.name), bool(self._frames), gui)
+        folder, labelled = Path(self._files.name), segmenter == "labels"
+        self._world = GazeboWorld(scene, placed, folder, bool(self._frames), gui, lenses, labelled)
         self._world.advance(TICK)
         self._tcp = self._world.truth().tcp
         self._referee = Referee(scene, self._world, seed)

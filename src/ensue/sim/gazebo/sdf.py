@@ -1,6 +1,7 @@
 """Writes a Gazebo world from the robot's URDF and a scene."""
 
 import copy
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
@@ -12,6 +13,7 @@ from ensue.model.robot import Camera, Robot
 from ensue.model.site import Spectator
 from ensue.sim import solids, spectator
 from ensue.sim.arrangement import Placed, waiting_pose
+from ensue.sim.optics import Optics
 from ensue.sim.scene import Scene
 from ensue.sim.solids import Solid
 from ensue.state import geometry
@@ -20,7 +22,8 @@ from ensue.state.geometry import Box, Pose
 STEP = 0.002
 """Seconds of one physics step."""
 ROBOT = "robot"
-_OPTICAL_TO_GAZEBO = "0 0 0 0 -1.5707963 1.5707963"
+_GAMMA = 2.2
+_OPTICAL_TO_GAZEBO = geometry.pose(yaw=np.pi / 2) @ geometry.pitched(-np.pi / 2)
 
 
 class _Repeated(list[object]):
@@ -55,7 +58,7 @@ def _plugin(parent: Element, system: str, content: object = None) -> None:
 
 
 def write_world(
-    scene: Scene, placed: list[Placed], folder: Path, spectate: bool, gui: bool
+    scene: Scene, placed: list[Placed], folder: Path, spectate: bool, gui: bool, optics: Optics
 ) -> Path:
     """Objects are the models ``object_N`` with label N + 1, in the cast's order; lids ``lid_N``."""
     site = scene.layout
@@ -69,13 +72,18 @@ def write_world(
     _add(
         world,
         "scene",
-        {"ambient": [0.6] * 3, "background": [0.8, 0.85, 0.9], "shadows": False, "grid": False},
+        {
+            "ambient": np.multiply(0.6, optics.light),
+            "background": [0.8, 0.85, 0.9],
+            "shadows": False,
+            "grid": False,
+        },
     )
     sun = {
         "cast_shadows": False,
-        "diffuse": [0.75] * 3,
+        "diffuse": np.multiply(0.75, optics.light),
         "specular": [0] * 3,
-        "direction": [0.25, 0.5, -1],
+        "direction": np.add([0.25, 0.5, -1], optics.slant),
     }
     _add(world, "light", sun, name="sun", type="directional")
     floor = Solid(
@@ -110,7 +118,13 @@ def write_world(
         model = _add(world, "model", {"pose": pose_numbers(pose)}, name=f"object_{index}")
         _link(model, solids.object_solids(kind), kind.mass)
         _plugin(model, "Label", {"label": index + 1})
-    ElementTree(_robot(scene.robot)).write(folder / "robot.urdf")
+    for model in world.findall("model"):
+        for material in model.findall("link/visual/material/*"):
+            red, green, blue, _ = map(float, str(material.text).split())
+            colour = optics.paint(name := model.attrib["name"], (red, green, blue))
+            # Gazebo takes colours as linear, and an object should look as it does in MuJoCo.
+            material.text = _text([*np.power(colour, _GAMMA if "object" in name else 1), 1])
+    ElementTree(_robot(scene.robot, optics)).write(folder / "robot.urdf")
     _add(
         world,
         "include",
@@ -178,12 +192,14 @@ def _sensor(urdf: Element, frame: str, name: str, kind: str, rate: float, **keys
     _add(_add(urdf, "gazebo", reference=frame), "sensor", content, name=name, type=kind)
 
 
-def _camera(urdf: Element, name: str, camera: Camera, kind: str, **keys: str) -> None:
+def _camera(urdf: Element, name: str, camera: Camera, mount: Pose, kind: str, **keys: str) -> None:
     lens = _lens(camera.fov, camera.size) | keys
-    _sensor(urdf, camera.frame, name, kind, camera.rate, pose=_OPTICAL_TO_GAZEBO, camera=lens)
+    with warnings.catch_warnings(action="ignore"):  # Looking along z, its angles are ambiguous.
+        pose = pose_numbers(mount @ _OPTICAL_TO_GAZEBO)
+    _sensor(urdf, camera.frame, name, kind, camera.rate, pose=pose, camera=lens)
 
 
-def _robot(robot: Robot) -> Element:
+def _robot(robot: Robot, optics: Optics) -> Element:
     urdf = robot.description()
     for link in urdf.findall("link"):
         name = link.attrib["name"]
@@ -206,13 +222,19 @@ def _robot(robot: Robot) -> Element:
                 "upper": robot.gripper.wide + 0.002,
             }
             joint.findall("limit")[0].attrib |= {key: str(value) for key, value in limits.items()}
-    for index, camera in enumerate(robot.cameras.values()):
-        _camera(urdf, f"camera_{index}", camera, "rgbd_camera")
+    for index, (name, camera) in enumerate(robot.cameras.items()):
+        mount = optics.mount(name)
+        _camera(urdf, f"camera_{index}", camera, mount, "rgbd_camera")
         _camera(
-            urdf, f"camera_{index}_labels", camera, "segmentation", segmentation_type="semantic"
+            urdf,
+            f"camera_{index}_labels",
+            camera,
+            mount,
+            "segmentation",
+            segmentation_type="semantic",
         )
     if robot.guard.depth:
-        _camera(urdf, "guard", robot.guard_camera, "depth_camera")
+        _camera(urdf, "guard", robot.guard_camera, optics.mount(robot.guard.camera), "depth_camera")
     if robot.base and (lidar := robot.base.lidar):
         fan = {"samples": lidar.beams, "min_angle": -lidar.fov / 2, "max_angle": lidar.fov / 2}
         beams = {"scan": {"horizontal": fan}, "range": {"min": 0.05, "max": lidar.range}}

@@ -16,6 +16,7 @@ from ensue.sim.arrangement import Placed
 from ensue.sim.controllers import Controllers, driven
 from ensue.sim.gazebo import sdf
 from ensue.sim.judge import Truth
+from ensue.sim.optics import Optics
 from ensue.sim.scene import Scene
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose
@@ -44,9 +45,17 @@ def _matrix(pose: Any) -> Pose:
 
 class GazeboWorld:
     def __init__(
-        self, scene: Scene, placed: list[Placed], folder: Path, spectate: bool, gui: bool
+        self,
+        scene: Scene,
+        placed: list[Placed],
+        folder: Path,
+        spectate: bool,
+        gui: bool,
+        optics: Optics,
+        labelled: bool,
     ) -> None:
-        self._scene, self._robot = scene, scene.robot
+        self._scene, self._robot, self._optics = scene, scene.robot, optics
+        self._delayed: list[tuple[str, str, float, Any]] = []
         self.controllers = Controllers(scene.robot)
         self.positions = self.controllers.start.copy()
         """Of the driven joints, as of the last step."""
@@ -59,7 +68,7 @@ class GazeboWorld:
         self._inbox: queue.SimpleQueue[tuple[str, str, Any]] = queue.SimpleQueue()
         self._transport = gz_transport.Node()
         self._fixture = gz_sim.TestFixture(
-            str(sdf.write_world(scene, placed, folder, spectate, gui))
+            str(sdf.write_world(scene, placed, folder, spectate, gui, optics))
         )
         this = weakref.proxy(self)  # Gazebo never lets go of a callback.
         self._fixture.on_pre_update(lambda _, ecm: this._control(ecm))
@@ -67,7 +76,8 @@ class GazeboWorld:
         for index, name in enumerate(scene.robot.cameras):
             self._listen(f"/camera_{index}/depth_image", Image, name, "depth")
             self._listen(f"/camera_{index}/image", Image, name, "color")
-            self._listen(f"/camera_{index}_labels/labels_map", Image, name, "labels")
+            if labelled:
+                self._listen(f"/camera_{index}_labels/labels_map", Image, name, "labels")
         self._listen("/guard", Image, "guard", "depth")
         self._listen("/lidar", LaserScan, "lidar", "scan")
         if spectate:
@@ -101,7 +111,18 @@ class GazeboWorld:
             else:
                 dtype, channels = _PIXELS[part]
                 pixels = np.frombuffer(data.data, dtype).reshape(data.height, data.width, channels)
-                yield sensor, part, stamp, pixels if part == "color" else pixels[..., 0]
+                self._delayed.append((sensor, part, stamp, self._sensed(sensor, part, pixels)))
+        while self._delayed and self._delayed[0][2] + self._optics.latency <= self.now + 1e-6:
+            yield self._delayed.pop(0)
+
+    def _sensed(self, sensor: str, part: str, pixels: Any) -> Any:
+        if part == "color":
+            return self._optics.colours(pixels) if sensor else pixels
+        if part == "labels":
+            return pixels[..., 0]
+        camera = sensor if sensor in self._robot.cameras else self._robot.guard.camera
+        stride = self._robot.cameras[camera].size[0] / pixels.shape[1]
+        return self._optics.depth(camera, pixels[..., 0], stride)
 
     def _bind(self, ecm: Any) -> None:
         world = gz_sim.World(gz_sim.world_entity(ecm))
