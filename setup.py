@@ -37,7 +37,7 @@ setup(
     extras_require={
         "sim": ["joblib>=1.4", "mujoco>=4.2"],
         "cluster": ["dask[distributed]"],
-        "llm": ["openai>=1.60"],
+        "llm": ["jsonschema>=4.18", "openai>=1.60"],
         "vision": ["rosbags>=0.10", "torch>=2.4", "torchvision", "transformers>=5"],
         "dev": [
             "gguf",

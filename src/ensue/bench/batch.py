@@ -8,7 +8,7 @@ import os
 import tempfile
 import traceback
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,7 @@ def run_one(trial: Trial, sim: str) -> Row:
             crash = Result("", False, ErrorCode.INTERNAL_ERROR, traceback.format_exc())
             record = Record(crash, None, (), {}, 0.0, 0.0)
     gc.collect()  # A worker would otherwise keep several trials' models in memory.
-    return {"format": FORMAT, "trial": asdict(trial), "sim": sim} | record.as_json()
+    return {"format": FORMAT, "trial": trial.as_json(), "sim": sim} | record.as_json()
 
 
 def _own_files(trials: Sequence[Trial]) -> Iterator[Path]:
@@ -76,7 +76,7 @@ class Ledger:
             raise InputError(f"{self.path}: {error}") from None
 
     def lacks(self, trial: Trial) -> bool:
-        return all(row["trial"] != asdict(trial) for row in self.rows)
+        return all(row["trial"] != trial.as_json() for row in self.rows)
 
     def add(self, row: Row) -> None:
         with self.path.open("a") as file:

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from concurrent.futures import wait
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
@@ -45,6 +46,8 @@ class Simulation:
         settings = Settings(
             discovery=trial.without != "discovery", verification=trial.without != "verification"
         )
+        if trial.replans is not None:
+            settings = replace(settings, replan_budget=trial.replans)
         self.agent = Agent(
             scene.robot,
             scene.site,
@@ -57,6 +60,7 @@ class Simulation:
             fallback=trial.without != "fallback",
             journal=trial.journal,
             arm_planner=arm_planner,
+            model=trial.model,
         )
         self._filmed = -np.inf
 
@@ -68,14 +72,19 @@ class Simulation:
     ) -> None:
         self.world.close()
         self._engine.close()
-        self.agent.journal.close()
+        self.agent.close()
 
     def begin(self, task: Task | str) -> TaskRun:
         """Start a task, for a caller that wants to ``step`` it."""
         return self.agent.begin(Task(task) if isinstance(task, str) else task)
 
     def step(self) -> tuple[Event, ...]:
-        """Advance by one tick of simulated time, and give what happened."""
+        """Advance by one tick of simulated time, and give what happened.
+
+        While a language model is being asked, it waits for a tick of real time instead.
+        """
+        if self.agent.run and (call := self.agent.run.awaited) and wait([call], TICK).not_done:
+            return ()
         self.world.advance(TICK)
         now = self.world.now
         progress = self.agent.step(now)

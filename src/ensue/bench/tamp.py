@@ -13,17 +13,25 @@ SCENES = (
 )
 
 
+def _replans(row: Row) -> tuple[int, int]:
+    """How many plans followed a discovery, and how many anything else, such as a rejected plan."""
+    plans = [each for each in row["events"] if each["kind"] == "plan" or each["level"] == "L1"]
+    discoveries = sum(each["kind"] == "plan" and bool(each["evidence"]) for each in plans[1:])
+    return discoveries, len(plans[1:]) - discoveries
+
+
 def figures(rows: Sequence[Row]) -> dict[str, Figure]:
     truths = [row["truth"] or {"pgc": 0.0, "bystanders": {}} for row in rows]
+    replans = list(map(_replans, rows))
     return {
         "tsr": share([is_right(row) for row in rows]),
         "pgc": mean([truth["pgc"] for truth in truths]),
         "inh": share([right for truth in truths for right in truth["bystanders"].values()]),
         "false_claims": Figure(sum(row["success"] and not is_right(row) for row in rows)),
         "model_calls": mean([row["model_calls"] for row in rows]),
-        "replans": mean(
-            [max(0, sum(e["kind"] == "plan" for e in row["events"]) - 1) for row in rows]
-        ),
+        "replans": mean([sum(each) for each in replans]),
+        "discovery_replans": mean([each[0] for each in replans]),
+        "failure_replans": mean([each[1] for each in replans]),
         "planner_s": mean([row["planner_s"] for row in rows]),
         "trial_wall_s": mean([row["wall_s"] for row in rows]),
     }
@@ -41,7 +49,8 @@ def _cause(row: Row) -> str:
         return "a rule was broken"
     if row["success"]:
         return "success was claimed wrongly"
-    faults = Counter(f"{e['level']} {e['code']}" for e in row["events"] if e["kind"] == "failure")
+    failed = (each for each in row["events"] if each["kind"] == "failure")
+    faults = Counter(f"{each['level'] or ''} {each['code']}".strip() for each in failed)
     return f"{row['error']} ({faults.most_common(1)[0][0]})" if faults else row["error"]
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ensue.llm.options import ModelOptions
 from ensue.sim.judge import Judgement
 from ensue.state.calls import ToolCall
 from ensue.state.events import Event, Kind
@@ -30,6 +31,13 @@ class Trial:
     """In MuJoCo: a journal to keep, and so to learn from earlier trials."""
     sensors: str = ""
     """``ideal`` or ``real``. By default the first with labels, and else the second."""
+    model: ModelOptions | None = None
+    """A language model, to read the request or to write the plans."""
+    replans: int | None = None
+    """In place of the executive's own budget."""
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"model": self.model and self.model.model_dump()}
 
 
 @dataclass(frozen=True)
@@ -88,7 +96,7 @@ class Record:
             "actions": self.actions,
             "events": [self._event(event) for event in self.events],
             "names": self.names,
-            "model_calls": 0,
+            "model_calls": result.model_calls,
             "planner_s": round(result.planner_s, 4),
             "sim_s": self.sim_s,
             "wall_s": round(self.wall_s, 2),

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
 from ensue.cli import seeing
+from ensue.cli.models import add_model_options
 
 _EXTRAS = {
     "mujoco": "MuJoCo: pip install '.[sim]' in Ensue's checkout",
@@ -21,6 +22,9 @@ _EXTRAS = {
     **dict.fromkeys(
         ("rosbags", "torch", "torchvision", "transformers"),
         "the vision extra: pip install '.[vision]' in Ensue's checkout",
+    ),
+    **dict.fromkeys(
+        ("openai", "jsonschema"), "the OpenAI client: pip install '.[llm]' in Ensue's checkout"
     ),
     "ray": "Ray: pip install ray",
     **dict.fromkeys(("rclpy", "ensue_ros"), "ROS 2 and Gazebo: use ./run, or else --sim mujoco"),
@@ -92,6 +96,11 @@ def parser() -> argparse.ArgumentParser:
             metavar="FOLDER",
             help="for logs, animations and results (default runs)",
         )
+    for each in (run, plan, bench):
+        each.add_argument(
+            "--replans", type=_whole(0, 1000), metavar="N", help="for each task (default 10)"
+        )
+        add_model_options(each, comparing=each is bench)
     run.add_argument("--gui", action="store_true", help="open Gazebo's window")
     run.add_argument("--animation", action="store_true", help="write a GIF of the run")
     suites = ("tamp", "disturbance", "reaction", "endurance", "shapes", "preferences")

@@ -6,12 +6,13 @@ from ensue.bench.in_mujoco import Simulation
 from ensue.bench.preview import preview
 from ensue.bench.trial import Trial
 from ensue.cli.common import Outcome, say
+from ensue.cli.models import with_model
 from ensue.state.events import Kind
 from ensue.state.task import Task
 
 
 def main(options: argparse.Namespace) -> Outcome:
-    with Simulation(Trial(options.scene, options.seed)) as simulation:
+    with Simulation(with_model(Trial(options.scene, options.seed), options)) as simulation:
         request = simulation.scene.request if options.request is None else options.request
         seen = preview(simulation, Task(request, plan_only=True))
         names = simulation.referee.names

@@ -9,6 +9,7 @@ from ensue.bench.animation import write_gif
 from ensue.bench.random_scenes import scene_file
 from ensue.bench.trial import Record, Trial
 from ensue.cli.common import Outcome, check_simulation, run_folder, say
+from ensue.cli.models import with_model
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
@@ -34,7 +35,8 @@ def narrate(event: Event) -> None:
         if not event.evidence:
             return
     elif event.kind is Kind.FAILURE:
-        text = f"{event.action}: {text} [{event.level}, {event.code}]"
+        text = f"{event.action}: " * bool(event.action.name) + text
+        text += f" [{', '.join(filter(None, (event.level, event.code)))}]"
     say(f"{event.stamp:6.1f} s  {label:<11} {text}", _STYLES.get(event.kind))
 
 
@@ -56,7 +58,8 @@ def _conclude(record: Record) -> None:
         for line in (*(f"unmet: {each}" for each in truth.unmet), *truth.violations):
             say(f"  {line}", "red")
     times = f"{record.sim_s:.0f} s simulated in {record.wall_s:.0f} s"
-    say(f"{times}; {result.planner_s:.2f} s of task planning")
+    calls = f"; model calls: {result.model_calls}" * bool(result.model_calls)
+    say(f"{times}; {result.planner_s:.2f} s of task planning{calls}")
 
 
 def main(options: argparse.Namespace) -> Outcome:
@@ -72,6 +75,7 @@ def main(options: argparse.Namespace) -> Outcome:
         request = scene.request if options.request is None else options.request
         frames = Path(scratch) if options.animation else None
         trial = Trial(name, options.seed, request, options.segmenter, options.without, frames)
+        trial = with_model(trial, options)
         say(f"Request: {request[:500]}", "bold")
         if options.sim == "gazebo":
             from ensue.bench import in_gazebo

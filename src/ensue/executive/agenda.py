@@ -4,6 +4,7 @@ from collections import Counter
 from concurrent.futures import Future
 
 from ensue.executive.context import Context, StageError
+from ensue.llm.problem import Account, Problem, UnsoundError
 from ensue.planning.goals import Wanted
 from ensue.planning.graph import Flaw, TaskGraph, analyse
 from ensue.planning.operators import State, holds
@@ -17,6 +18,8 @@ from ensue.tools.runner import Steps
 
 _LATENCY = 0.5
 """Seconds by which the news that an object is gone may trail the frame that shows it."""
+_NEWSWORTHY = (Kind.DISCOVERY, Kind.CHANGE, Kind.DISTURBANCE)
+_MOST_EVENTS = 20
 
 
 class Agenda:
@@ -32,6 +35,8 @@ class Agenda:
         self._given_up: dict[Condition, tuple[str, Value | None]] = {}
         """Why each condition cannot be met, and where its object was when that was found."""
         self._known = set(context.belief.tracks)
+        self._found: set[str] = set()
+        """The discoveries that the next plan has to answer."""
         self._planned_at = 0.0
         self._forgiven = False
         self._vanished: dict[str, float] = {}
@@ -97,20 +102,53 @@ class Agenda:
             message = f"no replans are left of {context.settings.replan_budget}: {reason}"
             raise TaskError(ErrorCode.REPLAN_BUDGET_SPENT, message)
         self._plans += 1
-        self._known |= set(context.belief.tracks)
-        wanted = self.wanted()
-        plan = self._planner.plan(
-            context.situation, wanted.conditions, start, self.banned, wanted.milestones
-        )
+        self._found |= set(context.belief.tracks) - self._known
+        self._known |= self._found
+        wanted, situation = self.wanted(), context.situation
+        goal, milestones = wanted.conditions, wanted.milestones
+        if context.model and context.model.writes_plans:
+            problem = Problem(situation, start or situation.state, milestones, goal, self.banned)
+            plan = context.model.plan(problem, self._account(reason, ahead=start is not None))
+        else:
+            plan = self._planner.plan(situation, goal, start, self.banned, milestones)
         self._pending = plan, reason
+
+    def _account(self, reason: str, ahead: bool) -> Account:
+        """With ``ahead``, the running bundle counts as done."""
+        context, story = self._context, self._context.story()
+        done = [each.action for each in story if each.kind is Kind.STAGE_DONE]
+        if ahead and self.graph:
+            done += self.stages[self.cursor : self.graph.bundle(self.cursor).stop]
+        on_demand = context.site.domain.on_demand.values()
+        planned = max((n for n, each in enumerate(story) if each.kind is Kind.PLAN), default=0)
+        events = [each for each in story[planned:] if each.kind in _NEWSWORTHY or each.level]
+        completed = [call for call in done if call.name not in on_demand]
+        return Account(context.task.request, completed, reason, events[-_MOST_EVENTS:])
+
+    def _await_plan(self) -> Steps[tuple[Plan, str]]:
+        """A model's plan that fails L1 goes back to it, at the cost of a replan."""
+        while True:
+            assert self._pending
+            future, reason = self._pending
+            while not future.done():
+                yield
+            self._pending = None
+            try:
+                return future.result(), reason
+            except UnsoundError as error:
+                self._reject(error.flaw, str(error))
+                self.start_replanning(reason if self.has_budget else str(error))
+
+    def _reject(self, flaw: Flaw, why: str) -> None:
+        conditions = [flaw.condition] if flaw.condition else []
+        evidence = [self._context.belief.variable(each.key) for each in conditions]
+        error = StageError(Level.L1, Fault.NEED_UNMET, why, conditions, evidence)
+        self._context.report(error, flaw.call or ToolCall())
 
     def adopt(self) -> Steps[bool]:
         """Wait for the new plan, and take it on if it passes L1 in the state as it is now."""
-        assert self._pending
-        context, (future, reason) = self._context, self._pending
-        while not future.done():
-            yield
-        plan, self._pending = future.result(), None
+        context = self._context
+        plan, reason = yield from self._await_plan()
         self.planner_s += plan.seconds
         if plan.unreachable and self._plans == 1:
             first = next(iter(plan.unreachable))
@@ -120,19 +158,21 @@ class Agenda:
         if isinstance(graph, Flaw) and self.news:
             return False  # Overtaken by a further discovery.
         if isinstance(graph, Flaw):
-            conditions = [graph.condition] if graph.condition else []
-            evidence = [context.belief.variable(each.key) for each in conditions]
-            error = StageError(Level.L1, Fault.NEED_UNMET, str(graph), conditions, evidence)
-            context.report(error, graph.call or ToolCall())
+            self._reject(graph, str(graph))
             return False
         self.graph, self.cursor, self._planned_at = graph, 0, context.now
         self._given_up = {c: (why, self._whereabouts(c)) for c, why in plan.unreachable.items()}
         steps = ", ".join(map(str, plan.stages)) or "nothing to do"
-        context.emit(Kind.PLAN, f"{reason} => {steps}", conditions=tuple(self.aims()))
+        found = tuple(context.belief.variable(("at", (each,))) for each in sorted(self._found))
+        self._found.clear()
+        message = f"{reason} => {steps}"
+        context.emit(Kind.PLAN, message, conditions=tuple(self.aims()), evidence=found)
         return True
 
     def discard_replanning(self) -> None:
         """The state that the new plan starts from will not come about."""
+        if self._pending:
+            self._pending[0].cancel()
         self._pending = None
 
     def replan(self, reason: str) -> Steps[None]:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ensue.executive.journal import Entry
 from ensue.executive.memory import LongTerm
@@ -20,6 +20,9 @@ from ensue.state.events import Event, Kind, Level
 from ensue.state.task import ErrorCode, Task, TaskError
 from ensue.state.variables import Condition, Variable
 from ensue.tools.runner import Steps
+
+if TYPE_CHECKING:  # Its client is an optional extra.
+    from ensue.llm.adviser import Consultation
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,7 @@ class Context:
     """Set once the task is in the journal."""
     question: Question | None = None
     """The one with which the task has ended."""
-    model_calls: int = 0
+    model: "Consultation | None" = None
     began: float = 0.0
     now: float = 0.0
     belief: Belief = field(default_factory=Belief)
@@ -174,6 +177,16 @@ class Context:
         count, self._committed = self._committed if self.task_id else len(self.events), 0
         events, self.events = self.events[:count], self.events[count:]
         return tuple(events)
+
+    def story(self) -> list[Event]:
+        """The task's events so far, with those from before a crash."""
+        kept = self.memory.journal.events(self.task_id) if self.task_id else []
+        return kept + self.events[self._committed :]
+
+    def report_model_errors(self) -> None:
+        while self.model and self.model.tally.errors:
+            error = self.model.tally.errors.popleft()
+            self.emit(Kind.FAILURE, str(error), stage=0, action=ToolCall(), code=error.code)
 
     def nodes_up(self) -> Steps[None]:
         yield from self.until(lambda: not self.robot.trouble(), self.robot.trouble)

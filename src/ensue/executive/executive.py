@@ -2,29 +2,36 @@
 
 import contextlib
 import logging
+from concurrent.futures import Future
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context, Robot, Settings
-from ensue.executive.conversation import Conversation, Read
+from ensue.executive.conversation import Conversation
 from ensue.executive.journal import Entry, Journal
 from ensue.executive.memory import LongTerm
 from ensue.executive.mission import Mission
 from ensue.language.lexicon import check_length
 from ensue.language.reader import Reader
-from ensue.model.profiles import Profiles, usual_folder
+from ensue.model.profiles import Profile, Profiles, usual_folder
 from ensue.model.regions import SHUT
 from ensue.model.site import Site
 from ensue.planning.goals import Goal, Meaning
 from ensue.planning.graph import TaskGraph
 from ensue.planning.operators import holds
 from ensue.planning.planner import Planner
+from ensue.planning.situation import Situation
 from ensue.state.belief import UNKNOWN, Belief
 from ensue.state.calls import ToolCall
+from ensue.state.dialogue import Reading
 from ensue.state.events import Event
 from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
 from ensue.state.variables import Condition, Variable
 from ensue.tools.runner import SLOWEST, Steps
+
+if TYPE_CHECKING:  # Its client is an optional extra.
+    from ensue.llm.adviser import Adviser
 
 
 class Executive:
@@ -38,13 +45,13 @@ class Executive:
         settings: Settings,
         journal: Journal,
         profiles: Profiles | None = None,
-        read: Read | None = None,
+        adviser: "Adviser | None" = None,
     ) -> None:
-        """By default requests are read offline, on the planner's worker."""
+        """Without an adviser, no language model is used."""
         self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
         self.memory = LongTerm(journal)
         self.reader, self.profiles = Reader(site), profiles or Profiles(usual_folder())
-        self.read: Read = read or (lambda *given: planner.executor.submit(self.reader.read, *given))
+        self.adviser = adviser
 
     def start(self, task_id: str, task: Task) -> "TaskRun":
         return TaskRun(self, task.task_id or task_id, task)
@@ -60,8 +67,9 @@ class TaskRun:
         self._context = Context(
             site, executive.robot, executive.settings, executive.memory, task, Goal((), site)
         )
+        self._context.model = executive.adviser.consult() if executive.adviser else None
         self._conversation = Conversation(
-            self._context, executive.read, executive.reader.lexicon, executive.profiles
+            self._context, self._read, executive.reader.lexicon, executive.profiles
         )
         self._agenda: Agenda | None = None
         self._visible: set[str] | None = None
@@ -73,6 +81,12 @@ class TaskRun:
     def looking(self) -> bool:
         """Whether it is waiting for camera frames."""
         return self._context.looking
+
+    @property
+    def awaited(self) -> Future[Any] | None:
+        """The call to a language model that is under way, unless the task is to end."""
+        model = self._context.model
+        return model.pending if model and not self._abort else None
 
     @property
     def graph(self) -> TaskGraph | None:
@@ -99,6 +113,7 @@ class TaskRun:
         limit = context.task.deadline or context.settings.deadline / context.speed
         if now > self._started + limit:
             self.abort(TaskError(ErrorCode.DEADLINE_EXCEEDED, f"not finished within {limit:g} s"))
+        context.report_model_errors()
         if self._started or self._abort:
             next(self._steps, None)
         events = context.hand_out()
@@ -108,6 +123,12 @@ class TaskRun:
         state = tuple(belief.variable(effect.key) for effect in effects)
         targets = tuple(effect.target for effect in effects)
         return Progress(self.id, stage.number, stage.call, state, targets, events)
+
+    def _read(self, request: str, situation: Situation, profile: Profile) -> Future[Reading]:
+        executive, model = self._executive, self._context.model
+        given = request, situation, profile
+        offline = executive.planner.executor.submit(executive.reader.read, *given)
+        return model.read(*given, offline) if model else offline
 
     def _filtered(self, belief: Belief) -> Belief:
         """The belief, less later discoveries where those are turned off."""
@@ -131,6 +152,9 @@ class TaskRun:
             logging.getLogger(__name__).exception("the task crashed")
             ending = TaskError(ErrorCode.INTERNAL_ERROR, repr(error))
         work.close()
+        if context.model:
+            context.model.cancel()
+            context.report_model_errors()
         limit = context.now + context.settings.patience
         while not context.has_stopped() and context.now < limit:
             yield
@@ -221,7 +245,8 @@ class TaskRun:
             code,
             message,
             left=self._left(),
-            model_calls=context.model_calls,
+            planner_s=context.model.tally.seconds if context.model else 0.0,
+            model_calls=context.model.tally.calls if context.model else 0,
             choices=tuple(context.question.choices) if context.question else (),
             unidentified=tuple(
                 each.id for each in context.belief.objects if each.kind == UNKNOWN and not each.lost
@@ -234,7 +259,8 @@ class TaskRun:
         with contextlib.suppress(TaskError):  # An ambiguous goal has no conditions to list.
             unmet = () if success or code is ErrorCode.INTERNAL_ERROR else agenda.unmet()
         plan: tuple[ToolCall, ...] = () if success else agenda.stages[agenda.cursor :]
-        return replace(result, unmet=unmet, planner_s=agenda.planner_s, plan=plan)
+        seconds = result.planner_s + agenda.planner_s
+        return replace(result, unmet=unmet, planner_s=seconds, plan=plan)
 
     def _left(self) -> tuple[Variable, ...]:
         """What is held or under way, by the domain's ``stable``, and each lid that is not shut."""

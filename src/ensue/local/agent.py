@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from ensue.executive.executive import Executive, TaskRun
 from ensue.executive.guard import Guard
 from ensue.executive.journal import Journal
 from ensue.executive.verifier import Check, Verdict, verify
+from ensue.llm.options import ModelOptions
+from ensue.llm.prompts import Pictures
 from ensue.local.hardware import Drives, Images, Sensors
 from ensue.model.robot import Robot
 from ensue.model.site import Site
@@ -36,13 +38,19 @@ from ensue.state.task import Progress, Task
 from ensue.tools.manipulation import Manipulation
 from ensue.tools.navigation import Navigation
 
+if TYPE_CHECKING:
+    from ensue.llm.adviser import Adviser
+
 
 class _Inline(Executor):
     """Does the work at once, so that no simulated time passes and runs repeat exactly."""
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(fn(*args, **kwargs))
+        try:
+            future.set_result(fn(*args, **kwargs))
+        except Exception as error:
+            future.set_exception(error)
         return future
 
 
@@ -83,13 +91,19 @@ class Agent:
         fallback: bool = True,
         journal: Path | None = None,
         arm_planner: ArmPlanner | None = None,
+        model: ModelOptions | None = None,
     ) -> None:
         site = settle(site, robot)
         self.belief = Belief()
         self.run: TaskRun | None = None
         self.journal = Journal(journal)
         self.executive = Executive(
-            site, self, Planner(engine, _Inline()), settings or Settings(), self.journal
+            site,
+            self,
+            Planner(engine, _Inline()),
+            settings or Settings(),
+            self.journal,
+            adviser=self._adviser(model) if model else None,
         )
         self._robot, self._sensors = robot, sensors
         self._kinematics = CollisionScene(robot)
@@ -108,6 +122,22 @@ class Agent:
         self._runners = [each for each in (self._navigation, self._manipulation) if each]
         self._now, self._paused = 0.0, False
         self._scanned = self._glimpsed = -np.inf
+
+    def _adviser(self, model: ModelOptions) -> "Adviser":
+        from ensue.llm.adviser import Adviser
+
+        return Adviser(model, self._pictures)
+
+    def _pictures(self) -> Pictures:
+        colours = {
+            name: self._sensors.capture(name, "color").colours for name in self._robot.cameras
+        }
+        return {name: each for name, each in colours.items() if each is not None}
+
+    def close(self) -> None:
+        self.journal.close()
+        if self.executive.adviser:
+            self.executive.adviser.close()
 
     def begin(self, task: Task) -> TaskRun:
         if self.run and not self.run.result:

@@ -34,7 +34,7 @@ class ToolCall:
 
 
 class Fault(StrEnum):
-    """Why a tool call or a stage did not succeed."""
+    """Why a tool call, a stage or a call to a language model did not succeed."""
 
     NONE = ""
     BAD_CALL = "bad_call"
@@ -58,6 +58,12 @@ class Fault(StrEnum):
     INVARIANT_BROKEN = "invariant_broken"
     EFFECT_UNSEEN = "effect_unseen"
     INTERNAL = "internal"
+    MODEL_TIMEOUT = "model_timeout"
+    MODEL_UNAVAILABLE = "model_unavailable"
+    MODEL_RATE_LIMITED = "model_rate_limited"
+    MODEL_TRUNCATED = "model_truncated"
+    MODEL_INVALID = "model_invalid"
+    MODEL_REFUSED = "model_refused"
 
 
 SEIZED = (Fault.CONTROLLER, Fault.REJECTED)

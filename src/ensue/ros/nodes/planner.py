@@ -16,6 +16,7 @@ from ensue.model.files import InputError
 from ensue.planning.engine import Engine
 from ensue.planning.planner import Planner
 from ensue.ros.actions import OneGoalServer
+from ensue.ros.advice import adviser_of
 from ensue.ros.convert import decode, encode
 from ensue.ros.heartbeat import PERIOD
 from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
@@ -36,12 +37,15 @@ class PlannerNode(EnsueNode):
             self.setting("deadline", usual.deadline, "Seconds, if a goal gives none.", (1.0, 1e6)),
             self.setting("patience", usual.patience, "Seconds to wait for a node.", (0.5, 600.0)),
         )
+        adviser = adviser_of(self)
         self._engine = Engine()
         planner = Planner(self._engine, ThreadPoolExecutor(1))
         self._peers = Peers(self, self._settings.patience)
         try:
             journal = Journal(self.memory / "journal.sqlite3")
-            self._executive = Executive(self.site, self._peers, planner, self._settings, journal)
+            self._executive = Executive(
+                self.site, self._peers, planner, self._settings, journal, adviser=adviser
+            )
             if unfinished := journal.unfinished():
                 self.get_logger().warning(f"task {unfinished} is unfinished: resume or discard it")
         except TaskError as error:
