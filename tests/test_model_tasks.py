@@ -7,7 +7,7 @@ import re
 
 import numpy as np
 import pytest
-from helpers import KITCHEN, ensue, events
+from helpers import KITCHEN, ensue, ensue_json, events
 from PIL import Image
 from scripted_server import (
     SILENCE,
@@ -100,6 +100,22 @@ def test_a_model_that_fails_stalls_or_claims_success_moves_nothing(hidden_soup):
     assert (idle.result.error_code, idle.result.model_calls) == (ErrorCode.REPLAN_BUDGET_SPENT, 3)
     assert "the goal needs" in idle.result.message
     assert failed.actions == idle.actions == []
+
+
+def test_the_benchmark_compares_modes_and_models(hidden_soup, tmp_path):
+    with scripted(failure(404, "no such model"), goal(question="Why?")) as server:
+        status, report = ensue_json(
+            *("bench", "tamp", "--scenes", hidden_soup, "--trials", 1, "--jobs", 1),
+            *("--planner", "goal", "--server", server.address, "--model", "a", "b"),
+            *("--output", tmp_path),
+        )
+    assert status == 0
+    assert [each["model"] for each in server.requests] == ["a", "b"]
+    assert {name: list(each["failures"]) for name, each in report["planners"].items()} == {
+        "goal, a, zero-shot": ["MODEL_FAILED (model_refused)"],
+        "goal, b, zero-shot": ["NEEDS_ANSWER"],
+    }
+    assert (report["figures"]["tsr"], report["figures"]["model_calls"]) == (0, 1)
 
 
 def test_there_is_no_default_server():

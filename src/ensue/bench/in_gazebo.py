@@ -104,7 +104,7 @@ def run_trial(
         trial.scene,
         memory,
         trial.seed,
-        graph.Choices(trial.segmenter),
+        graph.Choices(trial.segmenter, model=trial.model, replans=trial.replans),
         verdict=str(verdict),
         frames=frames,
         sensors=trial.sensors,

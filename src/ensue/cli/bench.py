@@ -5,7 +5,7 @@ import contextlib
 import json
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from rich import box
@@ -19,6 +19,8 @@ from ensue.bench.random_scenes import LAYOUTS
 from ensue.bench.statistics import Figure
 from ensue.bench.trial import Trial
 from ensue.cli.common import Outcome, Report, check_simulation, console, run_folder, say
+from ensue.cli.models import chosen_models
+from ensue.llm.options import CLASSICAL
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
@@ -51,6 +53,23 @@ def _table(groups: dict[str, list[Row]], rows: list[Row]) -> Table:
     return table
 
 
+def _comparison(groups: dict[str, list[Row]]) -> Table:
+    headings = ("Planner", "N", "TSR %", "PGC %", "False", "Calls", "Disc.", "Fail.", "Plan s")
+    caption = "For each trial: model calls, replans after a discovery and after a failure, time."
+    table = Table(
+        *headings, caption=caption, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True
+    )
+    for name, group in groups.items():
+        each = tamp.figures(group)
+        rates = _percent(each["tsr"]), _percent(each["pgc"], interval=False)
+        means = ("model_calls", "discovery_replans", "failure_replans", "planner_s")
+        claims = str(each["false_claims"].value)
+        table.add_row(
+            name, str(len(group)), *rates, claims, *(f"{each[key].value:.2f}" for key in means)
+        )
+    return table
+
+
 def _trials(options: argparse.Namespace) -> list[Trial]:
     names = list(dict.fromkeys(options.scenes or tamp.SCENES))
     for name in (name for name in options.scenes or () if name not in LAYOUTS):
@@ -58,8 +77,10 @@ def _trials(options: argparse.Namespace) -> list[Trial]:
         if scene.expect is None:
             raise InputError(f"{name}: a benchmark's scene needs the key 'expect'")
         arrange(scene, options.seed, name)
+    usual = Trial("", segmenter=options.segmenter, without=options.without, replans=options.replans)
     return [
-        Trial(name, seed, segmenter=options.segmenter, without=options.without)
+        replace(usual, scene=name, seed=seed, model=model)
+        for model in chosen_models(options)
         for seed in range(options.seed, options.seed + (options.trials or 10))
         for name in names
     ]
@@ -83,7 +104,8 @@ def _run(options: argparse.Namespace, trials: list[Trial]) -> tuple[list[Row], P
         for row in run_all(remaining, options.sim, jobs, options.backend, options.cluster):
             ledger.add(row)
             advance()
-    return sorted(ledger.rows, key=lambda row: trials.index(Trial(**row["trial"]))), ledger.close()
+    order = [trial.as_json() for trial in trials]
+    return sorted(ledger.rows, key=lambda row: order.index(row["trial"])), ledger.close()
 
 
 def _show(figures: dict[str, Figure]) -> None:
@@ -109,16 +131,31 @@ def _report(
     }
 
 
-def _tamp(options: argparse.Namespace) -> Report:
-    rows, path = _run(options, _trials(options))
+def _by_scene(rows: list[Row]) -> Report:
     groups = tamp.by_scene(rows)
     console.print(_table(groups, rows))
     scenes = {
         scene: {name: figure.value for name, figure in tamp.figures(group).items()}
         for scene, group in groups.items()
     }
-    report = _report(tamp.figures(rows), tamp.failures(rows), path)
+    report = _report(tamp.figures(rows), tamp.failures(rows), None)
+    del report["results"]
     return report | {"scenes": scenes, "trials": len(rows)}
+
+
+def _tamp(options: argparse.Namespace) -> Report:
+    rows, path = _run(options, trials := _trials(options))
+    groups: dict[str, list[Row]] = {}
+    for trial, row in zip(trials, rows, strict=True):
+        groups.setdefault(str(trial.model or CLASSICAL), []).append(row)
+    reports = {}
+    for name, group in groups.items():
+        say(f"Planner: {name}", "bold")
+        reports[name] = _by_scene(group)
+    if options.planner:
+        console.print(_comparison(groups))
+    say(f"Every trial is in {path}")
+    return next(iter(reports.values())) | {"planners": reports, "results": str(path)}
 
 
 def _disturbance(options: argparse.Namespace) -> Report:
@@ -197,8 +234,8 @@ def main(options: argparse.Namespace) -> Outcome:
     if (options.suite == "preferences") != bool(options.file):
         cause = "takes no FILE" if options.file else "needs a FILE of scenarios"
         raise InputError(f"the {options.suite} suite {cause}")
-    for name in ("scenes", "without"):
-        if getattr(options, name) and options.suite != "tamp":
+    for name in ("scenes", "without", "planner", "server", "replans"):
+        if getattr(options, name) is not None and options.suite != "tamp":
             raise InputError(f"--{name}: the {options.suite} suite has fixed cases")
     try:
         return True, _SUITES[options.suite](options)

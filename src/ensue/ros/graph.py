@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from ensue.llm.options import ROS_NAMES, ModelOptions
 from ensue.model import files
 from ensue.model.files import InputError, fold, unknown
 from ensue.model.robot import Robot, load_robot
@@ -47,6 +48,8 @@ class Choices:
     segmenter: str = "labels"
     arm_planner: str = "embedded"
     navigator: str = "embedded"
+    model: ModelOptions | None = None
+    replans: int | None = None
 
     def __post_init__(self) -> None:
         for name in BACK_ENDS:
@@ -72,7 +75,10 @@ def agent(
 ) -> list[Process]:
     shared: Parameters = {"site": str(site), "robot": str(robot), "use_sim_time": sim_time}
     shared |= {"memory": str(memory)} if memory else {}
+    planning = {ROS_NAMES[name]: value for name, value in choices.model or ()}
+    planning |= {} if choices.replans is None else {"replan_budget": choices.replans}
     own: dict[str, Parameters] = {
+        "planner": planning,
         "perception": {"segmenter": choices.segmenter},
         "manipulation": {"arm_planner": choices.arm_planner, "seed": seed},
         "navigation": {"navigator": choices.navigator},

@@ -9,6 +9,7 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironment
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from ensue.llm.options import CLASSICAL, ROS_NAMES, SETTINGS, model_options
 from ensue.model.files import InputError, fold, unknown
 from ensue.model.robot import Robot
 from ensue.ros import graph
@@ -21,6 +22,8 @@ Arguments = dict[str, tuple[str | None, str]]
 ARGUMENTS: Arguments = {
     "arm_planner": ("moveit", "What plans the arm's moves: moveit or embedded."),
     "navigator": ("nav2", "What drives the base: nav2 or embedded."),
+    ROS_NAMES["planner"]: (CLASSICAL, "classical, or goal or plan to use a language model."),
+    **{ROS_NAMES[name]: (str(default), text) for name, (default, text) in SETTINGS.items()},
     "namespace": ("", "The namespace of every node, and of every name without a leading slash."),
     "rviz": ("false", "Whether to open RViz."),
     "parameters": ("", "A ROS parameter file for Ensue's nodes."),
@@ -48,7 +51,8 @@ def is_on(given: Given, name: str) -> bool:
 
 
 def choices(given: Given) -> graph.Choices:
-    return graph.Choices(given["segmenter"], given["arm_planner"], given["navigator"])
+    model = model_options({name: given[n] for name, n in ROS_NAMES.items()}, ROS_NAMES["planner"])
+    return graph.Choices(given["segmenter"], given["arm_planner"], given["navigator"], model)
 
 
 def tf_remappings(robot: Robot) -> list[tuple[str, str]]:
