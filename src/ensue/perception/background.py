@@ -1,13 +1,12 @@
 """Tells the pixels of loose things from those of the furniture, the lids and the robot."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from ensue.model.regions import SHUT
 from ensue.model.robot import Robot
@@ -16,7 +15,7 @@ from ensue.motion.collisions import CollisionScene
 from ensue.perception.frames import Frame, Mask
 from ensue.perception.lids import LidGauge
 from ensue.perception.noise import deviation
-from ensue.perception.tabletop import find_table
+from ensue.perception.tabletop import Bend, find_table
 from ensue.perception.tabletop import levelled as levelled
 from ensue.state import geometry
 from ensue.state.belief import SIGHT
@@ -31,6 +30,8 @@ _BESIDE = 0.012
 _ROBOT, _LOAD = 0.012, 0.02
 _LEVEL = 0.02
 """A top is looked for this far above and below its place."""
+_BEND = (0.05, 4)
+"""The cells and the rounds in which the bend of the furniture's tops is followed."""
 _SAMPLES = 200
 """Across the image, in the first and coarse pass."""
 
@@ -71,10 +72,10 @@ def foreground(frame: Frame, background: "Furnished | Tabletop") -> Foreground:
         return (view.pose[:3, :3] @ points + view.pose[:3, 3:]).T, deviation(noise, depth)
 
     def spread(cells: NDArray[np.intp]) -> Mask:
-        coarse = np.zeros(view.depth[::stride, ::stride].shape, bool)
-        coarse[tuple(cells.T)] = True
-        coarse = ndimage.binary_dilation(coarse, np.ones((3, 3)))
-        return coarse.repeat(stride, 0).repeat(stride, 1)[:height, :width]
+        coarse = np.zeros(np.add(view.depth[::stride, ::stride].shape, 2), bool)
+        for row, column in np.ndindex(3, 3):
+            coarse[cells[:, 0] + row, cells[:, 1] + column] = True
+        return coarse[1:-1, 1:-1].repeat(stride, 1).repeat(stride, 0)[:height, :width]
 
     cells = np.argwhere(view.depth[::stride, ::stride] < SIGHT)
     points, deviations = lift(cells * stride)
@@ -139,28 +140,31 @@ class Furnished:
             lid = [container.lid.moved(hinge), container.bracket.moved(hinge)]
             (raised if angles[name] else upright).extend(lid)
         upright = [box for box in upright if box.is_within(eye, SIGHT)]
-        slope = _slope(sample[::4], upright, eye)
+        warp = _warp(sample[::4], upright)
 
         def sieve(points: Array, deviations: Array) -> Sieved:
-            floors, own = np.full(len(points), np.nan), np.zeros(len(points), bool)
-            error = (
-                slope[0] * (points[:, 0] - eye[0]) + slope[1] * (points[:, 1] - eye[1]) + slope[2]
-            )
-            planes = (points.T - np.outer([0, 0, 1], error)).astype(np.float32)
-            beside, proud = _BESIDE + 2 * deviations, _PROUD + deviations
+            found, own = np.full(len(points), np.nan), np.zeros(len(points), bool)
+            floors, planes = found.copy(), points.T.astype(np.float32)
             for space in spaces:
                 floors[_inside(planes, space, 0.0, -_LEVEL, 0.0)] = space.bottom
-            at = np.flatnonzero(planes[2] - floors > proud)
+            at = np.flatnonzero(planes[2] - floors > -_LEVEL)
+            error, ripples = warp(points[at])
+            planes, floors, noise = planes[:, at], floors[at], deviations[at]
+            planes[2] -= error
+            beside, proud = _BESIDE + 2 * noise, _PROUD + np.maximum(noise, 1.5 * ripples)
+            loose = np.flatnonzero(planes[2] - floors > proud)
+            planes, beside, proud = planes[:, loose], beside[loose], proud[loose]
+            known = np.zeros(len(loose), bool)
             for box in upright:
-                at = at[~_inside(planes[:, at], box, beside[at], -beside[at], proud[at])]
+                known |= _inside(planes, box, beside, -beside, proud)
             for box in raised:
-                at = at[
-                    ~_inside(planes[:, at], box, 1.5 * beside[at], -2 * beside[at], 2 * beside[at])
-                ]
-            own[at] = self._own(frame, points[at])
-            at = at[~own[at]]
-            found = np.full(len(points), np.nan)
-            found[at] = (floors + error)[at]
+                known |= _inside(planes, box, 1.5 * beside, -2 * beside, 2 * beside)
+            loose = loose[~known]
+            found[at[loose]], own[at[loose]] = (
+                (floors + error)[loose],
+                self._own(frame, points[at[loose]]),
+            )
+            found[own] = np.nan
             return Sieved(found, own)
 
         return sieve
@@ -194,22 +198,29 @@ def _inside(
     return within & (z + height > below) & (z - height < above)
 
 
-def _slope(points: Array, boxes: Iterable[Box], eye: Array) -> Array:
-    """How far the furniture's tops show above their places: per metre in x and y, and at the eye.
+def _warp(points: Array, boxes: Iterable[Box]) -> Callable[[Array], tuple[Array, Array]]:
+    """How far the furniture's tops show above their places, and how rough, under any points.
 
-    A slight error in the camera's pitch would else lift the far end of a table into an object.
+    An error in the camera's pitch, or a bend in its depth, would else lift a table into an object.
     """
     planes, gaps = points.T.astype(np.float32), np.full(len(points), np.inf)
     for box in boxes:
         gap = points[:, 2] - box.top
-        on_top = _inside(planes, box, -_LEVEL, box.size[2] - _LEVEL, _LEVEL)
-        gaps = np.where(on_top & (np.abs(gap) < np.abs(gaps)), gap, gaps)
-    found = np.isfinite(gaps)
-    rows, gaps = np.column_stack([points[found, :2] - eye[:2], np.ones(found.sum())]), gaps[found]
-    slope = np.zeros(3)
+        if (near := np.abs(gap) < np.minimum(np.abs(gaps), _LEVEL)).any():
+            gaps = np.where(near & _inside(planes, box, -_LEVEL, -np.inf, np.inf), gap, gaps)
+    places, gaps = points[np.isfinite(gaps), :2], gaps[np.isfinite(gaps)]
+    if not len(gaps):
+        return lambda points: (np.zeros(len(points)), np.zeros(len(points)))
+    middle, slope = places.mean(axis=0), np.zeros(3)
+    rows = np.column_stack([places - middle, np.ones(len(gaps))])
     for gate in (_LEVEL, _PROUD, _PROUD / 2):
         near = np.abs(rows @ slope - gaps) < gate
-        slope = np.linalg.solve(
-            rows[near].T @ rows[near] + np.diag([0.5, 0.5, 1]), rows[near].T @ gaps[near]
-        )
-    return slope
+        normal = rows[near].T @ rows[near] + np.diag([0.5, 0.5, 1])
+        slope = np.linalg.solve(normal, rows[near].T @ gaps[near])
+    bend = Bend(places, gaps - rows @ slope, *_BEND)
+
+    def warp(points: Array) -> tuple[Array, Array]:
+        heights, ripples = bend.at(points[:, :2])
+        return heights + (points[:, :2] - middle) @ slope[:2] + slope[2], ripples
+
+    return warp

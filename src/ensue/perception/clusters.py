@@ -19,7 +19,7 @@ from ensue.perception.shapes import detection_of
 from ensue.state.belief import UNKNOWN, Detection
 from ensue.state.geometry import Array
 
-__all__ = ["Cluster", "Clusterer", "levelled"]
+__all__ = ["Cluster", "Clusterer", "levelled", "things_in"]
 
 _GAP, _GAP_PIXELS = 0.008, 2.5
 """Points further apart than both of these are on different things."""
@@ -56,6 +56,10 @@ class Cluster:
             np.append(self.floors, other.floors),
         )
         return Cluster(self.frame, pixels, points, floors, self.own)
+
+    def share_of(self, other: "Cluster") -> float:
+        """How many of another's pixels are among its own."""
+        return float(np.isin(other.pixels @ (2**16, 1), self.pixels @ (2**16, 1)).mean())
 
     def __len__(self) -> int:
         return len(self.points)
@@ -166,16 +170,22 @@ class Clusterer:
         """Without a site, frames must be level, and show one surface with things on it."""
         self._background = Furnished(site, robot) if site else Tabletop()
 
-    def clusters(self, frame: Frame) -> list[Cluster]:
+    def groups(self, frame: Frame) -> list[Cluster]:
+        """Each is one thing, or several that are close together."""
         frame = frame.cleaned()
         loose = foreground(frame, self._background)
-        every = Cluster(frame, loose.pixels, loose.points, loose.floors, loose.own)
-        # What is further off needs a wider gap, so groups that are far apart are taken singly.
-        pieces = [piece for group in every.groups() for piece in _unpack(group)]
-        return [each for each in _mend(pieces) if each.is_object]
+        return list(Cluster(frame, loose.pixels, loose.points, loose.floors, loose.own).groups())
+
+    def clusters(self, frame: Frame) -> list[Cluster]:
+        return things_in(self.groups(frame))
 
     def find(self, frame: Frame) -> list[Segment]:
         return [each.segment() for each in self.clusters(frame)]
+
+
+def things_in(groups: list[Cluster]) -> list[Cluster]:
+    pieces = [piece for group in groups for piece in _unpack(group)]
+    return [each for each in _mend(pieces) if each.is_object]
 
 
 def _unpack(group: Cluster) -> Iterator[Cluster]:

@@ -1,8 +1,7 @@
 """The ``exemplar`` segmenter: clusters from depth, named after the examples that they are like."""
 
 import math
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +10,9 @@ from numpy.typing import NDArray
 from ensue.model.files import InputError
 from ensue.perception import appearance, splitting
 from ensue.perception.appearance import PALETTE, Cutout
-from ensue.perception.clusters import Cluster, Clusterer
+from ensue.perception.clusters import Cluster, Clusterer, things_in
 from ensue.perception.examples import Examples, enrolled
+from ensue.perception.familiar import Embeddings, Stills
 from ensue.perception.frames import Frame, Segment
 from ensue.perception.segmenters import Setup
 from ensue.state.belief import UNKNOWN
@@ -32,8 +32,6 @@ _LIKELY, _SURE, _SURER = 0.8, 0.55, 0.4
 _SHORT, _SHORT_SHARE = 0.005, 0.04
 """What is whole falls short of its kind's size by less than their sum."""
 _CUTS = 3
-_REMEMBERED = 200
-_SAME_PLACE, _SAME_AREA, _SAME_COLOUR = 0.004, 0.12, 0.04
 
 
 @dataclass(frozen=True)
@@ -85,32 +83,27 @@ class Namer:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class _Look:
-    """A cluster as it looked when the model last saw it."""
-
-    camera: str
-    middle: Array
-    pixels: int
-    palette: Array
-    features: NDArray[np.float32]
-
-
 class ExemplarSegmenter:
     def __init__(self, setup: Setup) -> None:
         self._clusterer = Clusterer(setup.site, setup.robot)
         self._namer = Namer(enrolled(setup.domain.kinds))
-        self._looks: deque[_Look] = deque(maxlen=_REMEMBERED)
-        self.embedded = 0
-        """How many cutouts the model has been shown."""
+        self._stills, self.embeddings = Stills(), Embeddings()
         appearance.model()
 
-    def segment(self, frame: Frame) -> Iterator[Segment]:
+    def segment(self, frame: Frame) -> list[Segment]:
         frame.need_picture()
-        clusters = self._clusterer.clusters(frame)
-        for cluster, match in zip(clusters, self._name(clusters), strict=True):
-            for piece, found in self._split(cluster, match, _CUTS):
-                yield piece.segment(found.kind, max(0.0, 1 - found.misfit), found.whole)
+        unchanged, groups = self._stills.sort(frame.camera, self._clusterer.groups(frame))
+        clusters = things_in(groups)
+        fresh = {
+            piece: piece.segment(found.kind, max(0.0, 1 - found.misfit), found.whole)
+            for cluster, match in zip(clusters, self._name(clusters), strict=True)
+            for piece, found in self._split(cluster, match, _CUTS)
+        }
+        for group in groups:
+            shares = {piece: share for piece in fresh if (share := group.share_of(piece))}
+            if all(share == 1 for share in shares.values()):  # No rim joins it to another.
+                self._stills.keep(group, [fresh[piece] for piece in shares])
+        return [*unchanged, *fresh.values()]
 
     def _split(self, cluster: Cluster, match: Match, cuts: int) -> list[tuple[Cluster, Match]]:
         """A nameless cluster is cut up if that shows things which have names."""
@@ -137,47 +130,21 @@ class ExemplarSegmenter:
         return best
 
     def _name(self, clusters: Sequence[Cluster], cut: bool = False) -> list[Match]:
-        """The model sees only what might match, and has changed since it last saw it."""
-        likely: dict[Cluster, tuple[Cutout, Array]] = {}
+        """The model sees only what might match by its colours and its size."""
+        cutouts, rough = {}, {}
         for each in clusters:
-            cutout = appearance.cut(each.frame.need_picture(), each.points, each.size)
-            leeway = (
-                _UNSEEN_RIM
-                if each.closed is not None
-                else _UNSEEN
-                if each.partial and not cut
-                else 1
-            )
-            if cutout and (rough := self._namer.rough(cutout, leeway)).min(initial=1) < _LIKELY:
-                likely[each] = cutout, rough
-        features = {each: self._recall(each, cutout) for each, (cutout, _) in likely.items()}
-        if new := [each for each, known in features.items() if known is None]:
-            self.embedded += len(new)
-            for each, vector in zip(
-                new, appearance.embed([likely[each][0] for each in new]), strict=True
-            ):
-                features[each], middle = vector, each.points.mean(axis=0)
-                palette = likely[each][0].palette
-                self._looks.appendleft(_Look(each.frame.camera, middle, len(each), palette, vector))
-        return [
-            Match()
-            if (vector := features.get(each)) is None
-            else self._namer.match(*likely[each], vector)
-            for each in clusters
-        ]
-
-    def _recall(self, cluster: Cluster, cutout: Cutout) -> NDArray[np.float32] | None:
-        middle, reach = cluster.points.mean(axis=0), _SAME_PLACE + cluster.resolution
-        for look in self._looks:
-            if (
-                look.camera == cluster.frame.camera
-                and abs(look.pixels - len(cluster))
-                < _SAME_AREA * look.pixels + 2 * look.pixels**0.5
-                and math.dist(look.middle, middle) < reach
-                and np.abs(look.palette - cutout.palette).mean() < _SAME_COLOUR
-            ):
-                return look.features
-        return None
+            leeway = _UNSEEN if each.partial and not cut else 1.0
+            if cutout := appearance.cut(each.frame.need_picture(), each.points, each.size):
+                rough[each] = self._namer.rough(
+                    cutout, leeway if each.closed is None else _UNSEEN_RIM
+                )
+                if rough[each].min(initial=1) < _LIKELY:
+                    cutouts[each] = cutout
+        matches = {
+            each: self._namer.match(cutouts[each], rough[each], features)
+            for each, features in self.embeddings.of(cutouts).items()
+        }
+        return [matches.get(each, Match()) for each in clusters]
 
 
 def _worth(pieces: list[tuple[Cluster, Match]]) -> float:

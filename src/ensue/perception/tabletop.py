@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import open3d
 import shapely
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from ensue.state import geometry
@@ -23,8 +24,8 @@ _RIVAL, _HIGHER = 0.3, 0.25
 """A plane with this share of the best's weight, and this far above it, is a table over a floor."""
 _LAYER = 0.02
 _CELL = 0.02
-_STIFFNESS = 1.5
-"""In cells: over about this distance the surface is smooth."""
+_STIFFNESS = (1.5, 6.0)
+"""In cells: over about the first the surface is smooth, and over the second it bridges gaps."""
 _ROUNDS = 8
 _EDGE = 0.012
 
@@ -63,23 +64,58 @@ def levelled(view: View) -> View:
     return View(pose, view.intrinsics, view.depth)
 
 
+class Bend:
+    """How a surface departs from a plane. It grows from what lies on that plane, a little in each
+    round, and so follows a bend but climbs no object."""
+
+    def __init__(self, places: Array, above: Array, cell: float, rounds: int) -> None:
+        """From the x and y of some points, and their heights above the plane."""
+        self._origin, self._cell = places.min(axis=0), cell
+        cells = np.rint((places - self._origin) / cell).astype(int)
+        self.shape = tuple(cells.max(axis=0) + 1)
+        self.index = np.ravel_multi_index(tuple(cells.T), self.shape)
+        """Each point's cell."""
+        self._heights = np.zeros(self.shape)
+        for _ in range(rounds):
+            self.on = np.abs(above - self._heights.ravel()[self.index]) < _FLAT
+            self._heights = self._mean(above, self.on)
+        errors = above - self._heights.ravel()[self.index]
+        self._ripples = np.sqrt(self._mean(errors**2, np.abs(errors) < 2 * _FLAT))
+
+    def _mean(self, values: Array, among: NDArray[np.bool_]) -> Array:
+        size = self._heights.size
+        sums = np.array([np.bincount(self.index, each, size) for each in (values * among, among)])
+        sums = sums.reshape(2, *self.shape)
+        near, far = (
+            ndimage.gaussian_filter(sums, each, truncate=3, axes=(1, 2)) for each in _STIFFNESS
+        )
+        total, count = near + 0.1 * far
+        return total / (count + 1e-6)
+
+    def at(self, places: Array) -> tuple[Array, Array]:
+        """Its height above the plane, and the standard deviation of depth about that."""
+        cells = ((places - self._origin) / self._cell).T
+        heights, ripples = (
+            ndimage.map_coordinates(each, cells, order=1, mode="nearest")
+            for each in (self._heights, self._ripples)
+        )
+        return heights, ripples
+
+
+def _height(plane: Array, points: Array) -> Array:
+    return -(points[:, :2] @ plane[:2] + plane[3]) / plane[2]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
-    origin: Array
-    """The x and y of the maps' first cell."""
-    heights: Array
-    ripples: Array
-    """The standard deviation of depth about those heights."""
+    plane: Array
+    bend: Bend
     outline: shapely.Polygon
 
     def under(self, points: Array) -> tuple[Array, Array]:
         """The height and the ripple at each point's place."""
-        cells = ((points[:, :2] - self.origin) / _CELL).T
-        heights, ripples = (
-            ndimage.map_coordinates(each, cells, order=1, mode="nearest")
-            for each in (self.heights, self.ripples)
-        )
-        return heights, ripples
+        heights, ripples = self.bend.at(points[:, :2])
+        return _height(self.plane, points) + heights, ripples
 
 
 def _level(view: View, points: Array) -> float:
@@ -102,29 +138,8 @@ def find_table(view: View, points: Array) -> Table | None:
     plane, points = _plane(core, _FLAT)[0], points[offsets < 3 * _LAYER]
     if abs(plane[2]) < _PARALLEL:
         return None
-    origin = points[:, :2].min(axis=0)
-    cells = np.rint((points[:, :2] - origin) / _CELL).astype(int)
-    shape = tuple(cells.max(axis=0) + 1)
-    index = np.ravel_multi_index(tuple(cells.T), shape)
-
-    def total(values: Array) -> Array:
-        sums = np.bincount(index, values, np.prod(shape)).reshape(shape)
-        return ndimage.gaussian_filter(sums, _STIFFNESS) + 0.1 * ndimage.gaussian_filter(sums, 6)
-
-    def height(places: Array) -> Array:
-        return -(places @ plane[:2] + plane[3]) / plane[2]
-
-    # The surface grows from what lies on the plane, and so follows a bend but climbs no object.
-    above, bend = points[:, 2] - height(points[:, :2]), np.zeros(shape)
-    for _ in range(_ROUNDS):
-        on = np.abs(above - bend.ravel()[index]) < _FLAT
-        bend = total(on * above) / (total(on * 1.0) + 1e-6)
-    errors = above - bend.ravel()[index]
-    near = np.abs(errors) < 2 * _FLAT
-    ripples = np.sqrt(total(near * errors**2) / (total(near * 1.0) + 1e-6))
-    taken = np.bincount(index, on, np.prod(shape)).reshape(shape) > 0
-    patches = ndimage.label(ndimage.binary_dilation(taken, iterations=2))[0].ravel()[index]
-    own = on & (patches == np.bincount(patches, on).argmax())
-    outline = shapely.multipoints(points[own, :2][::3]).convex_hull.buffer(-_EDGE)
-    flat = height(origin + _CELL * np.moveaxis(np.indices(shape), 0, -1))
-    return Table(origin, flat + bend, ripples, outline)
+    bend = Bend(points[:, :2], points[:, 2] - _height(plane, points), _CELL, _ROUNDS)
+    taken = np.bincount(bend.index, bend.on, np.prod(bend.shape)).reshape(bend.shape) > 0
+    patches = ndimage.label(ndimage.binary_dilation(taken, iterations=2))[0].ravel()[bend.index]
+    own = bend.on & (patches == np.bincount(patches, bend.on).argmax())
+    return Table(plane, bend, shapely.multipoints(points[own, :2][::3]).convex_hull.buffer(-_EDGE))
