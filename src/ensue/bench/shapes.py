@@ -16,11 +16,13 @@ from ensue.bench.trial import Trial
 from ensue.model import files
 from ensue.sim import solids
 from ensue.state import geometry
+from ensue.state.belief import Track
 from ensue.state.geometry import Pose
 
 TRIALS = 3
 SHAPES = files.DATA / "shapes.yaml"
 _NEIGHBOURS = ("mug", "sugar")
+_LOOKS, _FRAMES = 3, 2
 _HOLD = 2.0
 """Seconds for which it must stay in the hand once the arm is folded."""
 _IN_HAND = 0.15
@@ -47,27 +49,31 @@ def _scene(shape: str, domain: Path, folder: Path) -> str:
     return str(folder / "scene.yaml")
 
 
-def _fetch(simulation: Simulation, shape: str) -> str:
-    """Drive up, look, pick and fold the arm. Gives the fault of the first tool that fails.
-
-    The truth only points at the track that is meant, as a person would. It gives no measure.
-    """
-    for tool in ("navigate", "look"):
-        if not (outcome := simulation.run_tool(tool, "table")).ok:
-            return f"{tool}: {outcome.code}"
-    for _ in range(3):
+def _meant(simulation: Simulation, shape: str) -> Track | None:
+    """The truth only points at a track, as a person would. The robot gets no measure from it."""
+    for _ in range(_FRAMES):
         simulation.step()
         simulation.agent.look(simulation.world.now)
     points = solids.surface_points(simulation.scene.layout.domain.kinds[shape])
     true = solids.prism(points, simulation.world.truth().objects[shape]).polygon
-    overlaps = {
-        track.id: track.shape.polygon.intersection(true).area
-        for track in simulation.agent.belief.objects
-        if not track.lost and track.shape.polygon.intersects(true)
-    }
-    if not overlaps:
-        return "not seen"
-    for tool, *args in (("pick", max(overlaps, key=overlaps.__getitem__)), ("stow",)):
+    there = [
+        each for each in simulation.agent.belief.objects if each.shape.polygon.intersects(true)
+    ]
+    return max(there, key=lambda each: each.shape.polygon.intersection(true).area, default=None)
+
+
+def _fetch(simulation: Simulation, shape: str) -> str:
+    """Drive up, look, pick and fold the arm. Gives the fault of the first tool that fails."""
+    if not (outcome := simulation.run_tool("navigate", "table")).ok:
+        return f"navigate: {outcome.code}"
+    track = None
+    for look in range(_LOOKS):  # As the executive does, until the object is located.
+        simulation.run_tool("look", "table", attempt=float(look), focus=track.id if track else "")
+        if (track := _meant(simulation, shape)) and track.whole:
+            break
+    else:
+        return "never seen whole"
+    for tool, *args in (("pick", track.id), ("stow",)):
         if not (outcome := simulation.run_tool(tool, *args)).ok:
             return f"{tool}: {outcome.code}"
     return ""
