@@ -121,6 +121,8 @@ class Camera(Entry):
     color: Topic
     color_info: Topic
     """Not needed if the colour image is in the depth's frame, with the same lens."""
+    detections: Topic
+    """Of the user's own detector, for the segmenter of that name."""
     frame: str
     """Its optical frame."""
     on_arm: bool = False
@@ -329,6 +331,7 @@ _CAMERA_TOPICS = {
     "labels": "labels/image_raw",
     "color": "color/image_raw",
     "color_info": "color/camera_info",
+    "detections": "detections",
 }
 
 

@@ -59,6 +59,7 @@ SEGMENTERS = {
     "labels": Offer("ensue.perception.segmenters:LabelSegmenter", reads="labels"),
     "exemplar": Offer("ensue.perception.exemplar:ExemplarSegmenter"),
     "sam3": Offer("ensue.perception.sam3:Sam3Segmenter"),
+    "detections": Offer("ensue.perception.detections:DetectionsSegmenter", reads="detections"),
 }
 
 

@@ -3,15 +3,18 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
+from vision_msgs.msg import Detection2DArray
 
 from ensue.model.files import InputError
 from ensue.perception.frames import Frame, Picture
 from ensue.ros.node import NEWEST, EnsueNode
 from ensue.ros.plain import DEPTHS, colours_of, intrinsics_of, pixels_of, seconds, to_view
+from ensue.ros.rgbd import sightings_of
 from ensue.ros.transforms import Transforms
 from ensue.state import geometry
 from ensue.state.belief import Body
@@ -22,13 +25,14 @@ _STEADY = (0.002, 0.003)
 """A frame is used if its camera moved less than this distance and angle in the time before it."""
 _APART = 0.25
 """The most seconds between a depth image and the colour image that goes with it."""
-_KEPT = 8
+_KEPT, _KEPT_FOR_DETECTOR = 8, 64
+"""Images of each stream. A detector may answer 2 s after its image, at 30 images a second."""
 _PATIENCE = 3.0
 """Seconds for which images must have come in vain before the cause is told."""
 _LEAST_VALID = 0.1
 
 
-def _stamp(image: Image) -> float:
+def _stamp(image: Image | Detection2DArray) -> float:
     return seconds(image.header.stamp)
 
 
@@ -42,10 +46,13 @@ class Feed:
         body_at: Callable[[float], Body | None] | None,
         on_image: Callable[[], None],
     ) -> None:
-        """``reads`` is ``labels`` or ``color``. With ``body_at``, frames have the posture too."""
+        """``reads`` is as in an ``Offer``. With ``body_at``, frames have the posture too."""
+        self._detected = reads == "detections"
+        reads, kept = ("color", _KEPT_FOR_DETECTOR) if self._detected else (reads, _KEPT)
         self._name, self._camera, self._reads = name, node.robot.cameras[name], reads
         self._map, self._transforms, self._body_at = node.robot.map_frame, transforms, body_at
-        self._images: dict[str, deque[Image]] = {p: deque(maxlen=_KEPT) for p in ("depth", reads)}
+        self._images: dict[str, deque[Image]] = {p: deque(maxlen=kept) for p in ("depth", reads)}
+        self._boxes: deque[Detection2DArray] = deque(maxlen=_KEPT)
         self._infos: dict[str, CameraInfo] = {}
         self._cause, self._since = "", 0.0
         self.waiting = False
@@ -55,6 +62,12 @@ class Feed:
             self._images[part].append(image)
             on_image()
 
+        def keep_boxes(boxes: Detection2DArray) -> None:
+            self._boxes.append(boxes)
+            on_image()
+
+        if self._detected:
+            node.create_subscription(Detection2DArray, self._camera.detections, keep_boxes, NEWEST)
         for part in self._images:
             node.create_subscription(
                 Image, getattr(self._camera, part), partial(keep, part), NEWEST
@@ -101,7 +114,8 @@ class Feed:
         camera, stamp = self._camera, _stamp(depth)
         if "info" not in self._infos:
             raise _IncompleteError(f"no camera_info has come on {camera.info}")
-        other = self._companion(stamp)
+        boxes = self._boxes_for(stamp) if self._detected else None
+        other = self._companion(_stamp(boxes) if boxes else stamp)
         pose, before = (self._pose(depth, time) for time in (stamp, stamp - _SHUTTER))
         if not all(np.less(geometry.separation(before, pose), _STEADY)):
             return None
@@ -114,7 +128,18 @@ class Feed:
         labels = None if picture else pixels_of(other)
         if labels is not None and (labels.shape != view.depth.shape or labels.dtype.kind != "u"):
             raise InputError("its labels must be 16UC1, and as large as its depth images")
-        return Frame(stamp, self._name, view, labels, picture, body)
+        frame = Frame(stamp, self._name, view, labels, picture, body)
+        if not boxes:
+            return frame
+        self._boxes.remove(boxes)  # One answer of the detector's does not count as two.
+        return replace(frame, sightings=sightings_of(boxes))
+
+    def _boxes_for(self, stamp: float) -> Detection2DArray:
+        nearest = min(self._boxes, key=lambda each: abs(_stamp(each) - stamp), default=None)
+        if nearest is None or abs(_stamp(nearest) - stamp) > _APART:
+            topic = self._camera.detections
+            raise _IncompleteError(f"no boxes have come on {topic} stamped like a recent image")
+        return nearest
 
     def _companion(self, stamp: float) -> Image:
         topic, others = getattr(self._camera, self._reads), self._images[self._reads]

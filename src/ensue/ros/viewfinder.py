@@ -30,7 +30,7 @@ def viewfinder(robot: Robot, name: str, namespace: str) -> Iterator[Callable[[],
             "depth": camera.depth,
             "info": camera.info,
             "color": camera.color,
-            "color_info": camera.color.rpartition("/")[0] + "/camera_info",
+            "color_info": camera.color_info,
         }
         for part, topic in topics.items():
             kind = CameraInfo if part.endswith("info") else Image

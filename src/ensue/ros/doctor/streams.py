@@ -6,6 +6,7 @@ from typing import Any
 from rclpy.qos import QoSProfile
 from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from tf2_msgs.msg import TFMessage
+from vision_msgs.msg import Detection2DArray
 
 from ensue.model.robot import Robot
 from ensue.perception.segmenters import offer
@@ -62,6 +63,8 @@ def streams(robot: Robot, segmenter: str) -> list[Stream]:
             found.append(Stream(f"{key}.color", camera.color, Image, NEWEST, needed=False))
         else:
             found.append(Stream(f"{key}.color", camera.color, Image, NEWEST, *usual, places=True))
+        if offer(segmenter).reads == "detections":
+            found.append(Stream(f"{key}.detections", camera.detections, Detection2DArray, NEWEST))
     if guard.depth:
         found.append(Stream("guard.depth", guard.depth, Image, NEWEST, _GUARD_RATE, places=True))
     if guard.info:
