@@ -11,12 +11,14 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
+from ensue_ros.srv import Tell
 from helpers import ENSUE, KITCHEN, ensue_json
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool
 
 from ensue.bench.in_gazebo import live_graph
+from ensue.model.profiles import Profiles
 from ensue.ros import graph
 from ensue.ros.tool_client import run_tool
 from ensue.state.calls import Fault, Outcome, ToolCall
@@ -85,6 +87,20 @@ def check_that_only_a_resume_ends_a_pause(live, joints):
     assert call(live, "resume")
 
 
+def check_questions_and_profiles(live, memory):
+    asked = live.run(Task("put the sugar away", user="ann", plan_only=True))
+    assert (asked.error_code, "cupboard" in asked.choices) == (ErrorCode.NEEDS_ANSWER, True)
+    planned = live.run(Task(task_id=asked.task_id, answer="on the lid"))
+    assert planned.plan[-1].args == ("sugar#1", "box_lid")
+    tell = live.client.node.create_client(Tell, "tell")
+    assert live.wait(tell.service_is_ready, 20)
+    for text, is_kept in (("no, sugar goes in the cupboard", True), ("dance", False)):
+        told = tell.call_async(Tell.Request(user="ann", text=text))
+        assert live.wait(told.done, 20)
+        assert told.result().success is is_kept
+    assert Profiles(memory / "profiles").load("ann").corrections == {"sugar": "cupboard"}
+
+
 def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
     path = scene_file("s sugar table", disturbances=[{"during": "pick", "do": "hand"}])
     with live_graph(graph.simulation(path, tmp_path), tmp_path) as live:
@@ -96,6 +112,7 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
         assert (
             live.run(Task(goal=(Clause("sugar", "attic"),))).error_code is ErrorCode.UNKNOWN_REGION
         )
+        check_questions_and_profiles(live, tmp_path)
         early = live.client.send(Task("put the sugar in the cupboard"))
         early.cancel()
         live.wait(early.poll, 20)

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from unittest import mock
 
-from ensue.bench.trial import OnEvent, Record, Trial
+from ensue.bench.trial import Answer, OnEvent, Record, Trial, converse
+from ensue.model.profiles import usual_folder
 from ensue.ros import graph
 from ensue.ros.client import TaskClient
 from ensue.ros.supervisor import Supervisor, free_domain
@@ -92,6 +93,7 @@ def run_trial(
     on_event: OnEvent = lambda _: None,
     gui: bool = False,
     announce: Callable[[str], None] = lambda _: None,
+    answer: Answer = lambda _: "",
 ) -> Record:
     """``folder`` takes each process's log and the judge's verdict."""
     began, scene = time.perf_counter(), load_scene(trial.scene)
@@ -104,7 +106,12 @@ def run_trial(
         trial.scene,
         memory,
         trial.seed,
-        graph.Choices(trial.segmenter, model=trial.model, replans=trial.replans),
+        graph.Choices(
+            trial.segmenter,
+            model=trial.model,
+            replans=trial.replans,
+            profiles=usual_folder() if trial.user else None,
+        ),
         verdict=str(verdict),
         frames=frames,
         sensors=trial.sensors,
@@ -121,7 +128,8 @@ def run_trial(
         announce(graph.how_to_join(live.domain))
         try:
             live.wait_until_ready()
-            result = live.run(Task(scene.request if trial.request is None else trial.request), note)
+            task = Task(scene.request if trial.request is None else trial.request, user=trial.user)
+            result = converse(task, lambda each: live.run(each, note), answer)
         except TaskError as error:
             result = Result("", False, error.code, error.message)
     report = json.loads(verdict.read_text()) if verdict.exists() else {}

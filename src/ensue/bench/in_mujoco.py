@@ -12,10 +12,11 @@ import numpy as np
 from PIL import Image
 
 from ensue.bench.random_scenes import scene_file
-from ensue.bench.trial import OnEvent, Record, Trial
+from ensue.bench.trial import Answer, OnEvent, Record, Trial, converse
 from ensue.executive.context import Settings
 from ensue.executive.executive import TaskRun
 from ensue.local.agent import Agent
+from ensue.model.profiles import guest_folder, usual_folder
 from ensue.motion.arm import ArmPlanner
 from ensue.planning.engine import Engine
 from ensue.sim import spectator
@@ -26,7 +27,7 @@ from ensue.sim.referee import Referee
 from ensue.sim.scene import load_scene
 from ensue.state.calls import Outcome, ToolCall
 from ensue.state.events import Event, Kind
-from ensue.state.task import ErrorCode, Task, TaskError
+from ensue.state.task import ErrorCode, Result, Task, TaskError
 from ensue.state.variables import Value
 
 TICK = 0.04
@@ -48,6 +49,8 @@ class Simulation:
         )
         if trial.replans is not None:
             settings = replace(settings, replan_budget=trial.replans)
+        self._scratch = tempfile.TemporaryDirectory(prefix="ensue-")
+        guests = guest_folder(Path(self._scratch.name), scene.profile)
         self.agent = Agent(
             scene.robot,
             scene.site,
@@ -61,6 +64,7 @@ class Simulation:
             journal=trial.journal,
             arm_planner=arm_planner,
             model=trial.model,
+            profiles=usual_folder() if trial.user else guests,
         )
         self._filmed = -np.inf
 
@@ -73,10 +77,14 @@ class Simulation:
         self.world.close()
         self._engine.close()
         self.agent.close()
+        self._scratch.cleanup()
+
+    def _task(self, task: Task | str) -> Task:
+        return Task(task, user=self._trial.user) if isinstance(task, str) else task
 
     def begin(self, task: Task | str) -> TaskRun:
         """Start a task, for a caller that wants to ``step`` it."""
-        return self.agent.begin(Task(task) if isinstance(task, str) else task)
+        return self.agent.begin(self._task(task))
 
     def step(self) -> tuple[Event, ...]:
         """Advance by one tick of simulated time, and give what happened.
@@ -106,25 +114,34 @@ class Simulation:
             self.step()
         return outcome
 
-    def run(self, task: Task | str, on_event: OnEvent = lambda _: None) -> Record:
+    def run(
+        self, task: Task | str, on_event: OnEvent = lambda _: None, answer: Answer = lambda _: ""
+    ) -> Record:
         """Run a task to its end. A pause ends it too, since nobody is there to resume."""
-        began, run = time.perf_counter(), self.begin(task)
-        events: list[Event] = []
-        while run.result is None:
-            for event in self.step():
-                events.append(event)
-                on_event(event)
-                if event.kind is Kind.PAUSED:
-                    run.abort(TaskError(ErrorCode.STOPPED, event.message))
+        began, events = time.perf_counter(), list[Event]()
+
+        def to_end(task: Task) -> Result:
+            run = self.begin(task)
+            while run.result is None:
+                for event in self.step():
+                    events.append(event)
+                    on_event(event)
+                    if event.kind is Kind.PAUSED:
+                        run.abort(TaskError(ErrorCode.STOPPED, event.message))
+            return run.result
+
+        result = converse(self._task(task), to_end, answer)
         truth, names = self.referee.verdict(), dict(self.referee.names)
         return Record(
-            run.result, truth, tuple(events), names, self.world.now, time.perf_counter() - began
+            result, truth, tuple(events), names, self.world.now, time.perf_counter() - began
         )
 
 
-def run_trial(trial: Trial, on_event: OnEvent = lambda _: None) -> Record:
+def run_trial(
+    trial: Trial, on_event: OnEvent = lambda _: None, answer: Answer = lambda _: ""
+) -> Record:
     began = time.perf_counter()
     with Simulation(trial) as simulation:
         request = simulation.scene.request if trial.request is None else trial.request
-        record = simulation.run(request, on_event)
+        record = simulation.run(request, on_event, answer)
     return replace(record, wall_s=time.perf_counter() - began)

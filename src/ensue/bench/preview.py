@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ensue.bench.in_mujoco import Simulation
+from ensue.bench.trial import Answer
 from ensue.state.calls import ToolCall
 from ensue.state.events import Event
 from ensue.state.task import Result, Task
@@ -17,13 +18,11 @@ class Preview:
     stages: tuple[ToolCall, ...] = ()
 
 
-def preview(simulation: Simulation, task: Task) -> Preview:
+def preview(simulation: Simulation, task: Task, answer: Answer = lambda _: "") -> Preview:
     """For a task that is ``plan_only``, or answers one."""
-    run, events = simulation.begin(task), list[Event]()
-    while not run.result:
-        events += simulation.step()
-    if not run.graph:
-        return Preview(run.result, tuple(events))
+    record, run = simulation.run(task, answer=answer), simulation.agent.run
+    if not (run and run.graph):
+        return Preview(record.result, record.events)
     names, tracks = simulation.referee.names, simulation.agent.belief.tracks
     ends = {name: str(run.graph.final["at", (name,)]) for name in tracks}
     moves = {
@@ -31,4 +30,4 @@ def preview(simulation: Simulation, task: Task) -> Preview:
         for name, end in ends.items()
         if end != tracks[name].region
     }
-    return Preview(run.result, tuple(events), moves, run.graph.stages)
+    return Preview(record.result, record.events, moves, run.graph.stages)

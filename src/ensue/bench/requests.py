@@ -47,7 +47,8 @@ class RequestsFile(Entry):
 class Scored:
     say: str
     verdict: Literal["right", "asked", "wrong"]
-    """A question is right only where the label calls for one."""
+    """A question is right only where the label calls for one. A search for what is not in sight,
+    in place of such a question, counts as asked."""
     outcome: str
     reading_s: float
 
@@ -69,6 +70,9 @@ def _score(labelled: Labelled, simulation: Simulation) -> Scored:
     seconds, result = time.perf_counter() - began, seen.result
     if result.error_code is ErrorCode.NEEDS_ANSWER:
         return Scored(labelled.say, "right" if labelled.ask else "asked", result.message, seconds)
+    is_search = not seen.moves and any(call.name == "look" for call in seen.stages)
+    if is_search and labelled.ask:
+        return Scored(labelled.say, "asked", "searches, and moves nothing", seconds)
     if result.error_code or labelled.moves is None:
         return Scored(labelled.say, "wrong", f"{result.message} {seen.moves}", seconds)
     kinds = {each.name: each.kind for each in simulation.scene.objects}

@@ -9,10 +9,12 @@ from ensue.llm.options import ModelOptions
 from ensue.sim.judge import Judgement
 from ensue.state.calls import ToolCall
 from ensue.state.events import Event, Kind
-from ensue.state.task import Result
+from ensue.state.task import ErrorCode, Result, Task
 
 ABLATIONS = ("discovery", "verification", "fallback")
 OnEvent = Callable[[Event], None]
+Answer = Callable[[str], str]
+"""Gives the answer to a question, or nothing."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,20 @@ class Trial:
     """A language model, to read the request or to write the plans."""
     replans: int | None = None
     """In place of the executive's own budget."""
+    user: str = ""
+    """Who asks. Their stored profile applies, and with no name the scene's does."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"model": self.model and self.model.model_dump()}
+
+
+def converse(task: Task, run: Callable[[Task], Result], answer: Answer) -> Result:
+    """Run a task, and answer its questions for as long as there is an answer."""
+    while (result := run(task)).error_code is ErrorCode.NEEDS_ANSWER:
+        if not (text := answer(result.message)).strip():
+            break
+        task = Task(task_id=result.task_id, answer=text)
+    return result
 
 
 @dataclass(frozen=True)
@@ -92,6 +105,9 @@ class Record:
             "message": result.message,
             "unmet": [str(replace(each, args=self._named(each.args))) for each in result.unmet],
             "left": [str(replace(each, args=self._named(each.args))) for each in result.left],
+            "question": result.message if result.error_code is ErrorCode.NEEDS_ANSWER else None,
+            "unidentified": list(self._named(result.unidentified)),
+            "unsearched": list(result.unsearched),
             "truth": self.truth and asdict(self.truth),
             "actions": self.actions,
             "events": [self._event(event) for event in self.events],

@@ -198,14 +198,35 @@ def _preferences(options: argparse.Namespace) -> Report:
     return _report(figures, preferences.failures(placed), None)
 
 
+def _requests(options: argparse.Namespace) -> Report:
+    from ensue.bench import requests
+
+    scored = list(requests.score(options.file or requests.BUILT_IN, options.seed))
+    _show(figures := requests.figures(scored))
+    missed = (each for each in scored if each.verdict != "right")
+    return _report(figures, {f"{e.verdict}: {e.say}": [e.outcome] for e in missed}, None)
+
+
+def _drinks(options: argparse.Namespace) -> Report:
+    from ensue.bench import drinks
+
+    count, jobs = options.trials or drinks.TRIALS, _local_jobs(options)
+    served = list(drinks.attempts(options.seed, count, options.segmenter, jobs))
+    _show(figures := drinks.figures(served))
+    return _report(figures, {e.failure: [f"seed {e.seed}"] for e in served if e.failure}, None)
+
+
+def _local_jobs(options: argparse.Namespace) -> int:
+    if options.sim != "mujoco" or options.backend != "loky":
+        raise InputError(f"the {options.suite} suite runs in MuJoCo, on this machine")
+    return options.jobs or len(os.sched_getaffinity(0))
+
+
 def _shapes(options: argparse.Namespace) -> Report:
     from ensue.bench import shapes
 
     count, path = options.trials or shapes.TRIALS, run_folder(options, "shapes") / "picks.jsonl"
-    if options.sim != "mujoco" or options.backend != "loky":
-        raise InputError("the shapes suite runs in MuJoCo, on this machine")
-    done, failures = [], dict[str, list[str]]()
-    jobs = options.jobs or len(os.sched_getaffinity(0))
+    done, failures, jobs = [], dict[str, list[str]](), _local_jobs(options)
     with _progress("shapes", count * len(shapes.names())) as advance, path.open("w") as file:
         for each in shapes.attempts(options.seed, count, options.segmenter, jobs):
             done.append(each)
@@ -224,6 +245,8 @@ _SUITES = {
     "endurance": _endurance,
     "shapes": _shapes,
     "preferences": _preferences,
+    "requests": _requests,
+    "drinks": _drinks,
 }
 
 
@@ -231,7 +254,7 @@ def main(options: argparse.Namespace) -> Outcome:
     check_simulation(options)
     if options.cluster and options.backend == "loky":
         raise InputError("--cluster: also give --backend dask or --backend ray")
-    if (options.suite == "preferences") != bool(options.file):
+    if options.suite != "requests" and (options.suite == "preferences") != bool(options.file):
         cause = "takes no FILE" if options.file else "needs a FILE of scenarios"
         raise InputError(f"the {options.suite} suite {cause}")
     for name in ("scenes", "without", "planner", "server", "replans"):

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
-from ensue.cli import seeing
+from ensue.cli import people, seeing
 from ensue.cli.models import add_model_options
 
 _EXTRAS = {
@@ -71,6 +71,7 @@ def parser() -> argparse.ArgumentParser:
             "scene", metavar="SCENE", help="a scene file, or a built-in name such as K1"
         )
         each.add_argument("--request", metavar="TEXT", help="in place of the scene's own")
+        people.add_user_options(each)
     for each in (run, bench):
         each.add_argument(
             "--sim",
@@ -103,11 +104,19 @@ def parser() -> argparse.ArgumentParser:
         add_model_options(each, comparing=each is bench)
     run.add_argument("--gui", action="store_true", help="open Gazebo's window")
     run.add_argument("--animation", action="store_true", help="write a GIF of the run")
-    suites = ("tamp", "disturbance", "reaction", "endurance", "shapes", "preferences")
+    suites: tuple[str, ...] = (
+        "tamp",
+        "disturbance",
+        "reaction",
+        "endurance",
+        "shapes",
+        "preferences",
+    )
+    suites += ("requests", "drinks")
     bench.add_argument("suite", choices=suites, metavar="SUITE", help=", ".join(suites))
     # Not nargs="?", with which Python 3.11 refuses an option between the suite and the file.
     bench.add_argument(
-        "file", type=Path, metavar="[FILE]", help="for preferences: TidyBot's scenarios"
+        "file", type=Path, metavar="[FILE]", help="of TidyBot's scenarios, or of labelled requests"
     ).required = False
     bench.add_argument(
         "--trials",
@@ -136,6 +145,7 @@ def parser() -> argparse.ArgumentParser:
     bench.add_argument("--cluster", metavar="ADDRESS", help="a running Dask or Ray cluster")
     _add_live_commands(commands)
     seeing.add_commands(commands, _whole(1, 100))
+    people.add_profile_command(commands)
     return root
 
 

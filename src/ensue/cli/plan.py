@@ -7,17 +7,25 @@ from ensue.bench.preview import preview
 from ensue.bench.trial import Trial
 from ensue.cli.common import Outcome, say
 from ensue.cli.models import with_model
+from ensue.cli.people import answerer
 from ensue.state.events import Kind
-from ensue.state.task import Task
+from ensue.state.task import ErrorCode, Task
 
 
 def main(options: argparse.Namespace) -> Outcome:
-    with Simulation(with_model(Trial(options.scene, options.seed), options)) as simulation:
+    trial, answer = Trial(options.scene, options.seed, user=options.user), answerer(options)
+
+    def ask(question: str) -> str:
+        say(question, "bold cyan")
+        return answer(question)
+
+    with Simulation(with_model(trial, options)) as simulation:
         request = simulation.scene.request if options.request is None else options.request
-        seen = preview(simulation, Task(request, plan_only=True))
+        seen = preview(simulation, Task(request, user=options.user, plan_only=True), ask)
         names = simulation.referee.names
     if seen.result.error_code:
-        say(f"{seen.result.error_code.name}: {seen.result.message}", "red")
+        if seen.result.error_code is not ErrorCode.NEEDS_ANSWER:
+            say(f"{seen.result.error_code.name}: {seen.result.message}", "red")
         return False, {"moves": {}, "actions": [], "question": seen.result.message}
     for event in seen.events:
         if event.kind is Kind.CHOICE:

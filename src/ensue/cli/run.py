@@ -3,6 +3,7 @@
 import argparse
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from ensue.bench.animation import write_gif
@@ -10,6 +11,7 @@ from ensue.bench.random_scenes import scene_file
 from ensue.bench.trial import Record, Trial
 from ensue.cli.common import Outcome, check_simulation, run_folder, say
 from ensue.cli.models import with_model
+from ensue.cli.people import answerer
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
@@ -17,6 +19,8 @@ from ensue.state.events import Event, Kind
 
 _STYLES = {
     Kind.DISCOVERY: "bold yellow",
+    Kind.QUESTION: "bold cyan",
+    Kind.CHOICE: "green",
     Kind.PLAN: "cyan",
     Kind.FAILURE: "red",
     Kind.SAFETY_STOP: "bold red",
@@ -46,6 +50,12 @@ def _conclude(record: Record) -> None:
     say(f"\nRobot: {claim}: {result.message}", "bold green" if result.success else "bold red")
     for condition in result.unmet:
         say(f"  unmet: {condition}")
+    for label, names in (
+        ("not recognised", result.unidentified),
+        ("not searched", result.unsearched),
+    ):
+        if names and record.actions:
+            say(f"  {label}: {', '.join(names)}")
     if truth:
         verdict = {True: "success", False: "failure", None: "nothing to compare with"}[
             truth.success
@@ -75,19 +85,21 @@ def main(options: argparse.Namespace) -> Outcome:
         request = scene.request if options.request is None else options.request
         frames = Path(scratch) if options.animation else None
         trial = Trial(name, options.seed, request, options.segmenter, options.without, frames)
-        trial = with_model(trial, options)
+        trial = with_model(replace(trial, user=options.user), options)
         say(f"Request: {request[:500]}", "bold")
         if options.sim == "gazebo":
             from ensue.bench import in_gazebo
 
             folder = run_folder(options, Path(options.scene).stem)
             say(f"Starting Gazebo and the nodes. Their logs are in {folder / 'logs'}")
-            record = in_gazebo.run_trial(trial, folder, narrate, options.gui, say)
+            record = in_gazebo.run_trial(
+                trial, folder, narrate, options.gui, say, answerer(options)
+            )
         else:
             from ensue.bench import in_mujoco
 
             folder = run_folder(options, Path(options.scene).stem) if frames else Path(scratch)
-            record = in_mujoco.run_trial(trial, narrate)
+            record = in_mujoco.run_trial(trial, narrate, answerer(options))
         _conclude(record)
         if frames and write_gif(frames, record, folder / "run.gif"):
             say(f"Animation: {folder / 'run.gif'}")

@@ -46,14 +46,15 @@ words:
     youll find, you will find, you see, see, i see, you know, ive got, i have got, we have got,
     weve got, has been, have been
   ensure: >-
-    make sure, ensure, see that, see to it, make it so, make certain, goal, end state, final state,
+    make sure, ensure, check that, see that, see to it, make it so, make certain, goal, end state, final state,
     target state, i want it so, id like it if, would be nice if, would be great if, be sure,
     love it if, id love it if, like it if, appreciate it if, prefer it if, great if, nice if, lovely if, good if,
-    happy if, what i want is, what i need is, what id like is, all i want is, all i need is, required
+    happy if, grateful if, glad if, what i want is, what i need is, what id like is, all i want is, all i need is, required
   that: >-
     that is, thats, that are, which is, which are, whats, what is, that sits, that was, that were,
     which, sitting, standing, lying, located, living, currently, already, presently, still, left,
-    that i left, that you see, you can see, you find, you can find, that you find, that lives
+    that i left, thats been, that has been, that have been,
+    that you see, you can see, you find, you can find, that you find, that lives
   isnt: >-
     that isnt, that arent, that is not, that are not, thats not, which isnt, which arent,
     which is not, which are not, isnt, arent, is not, are not, hasnt been,
@@ -73,7 +74,7 @@ words:
     there, in there, on there, same place, the same place, in the same place, to the same place,
     the same spot, in the same spot
   the: the, my, our, your, this, his, her, their, da, th, le, thr
-  a: a, an, either, any one, a single, any old, either one, whichever, whichever one, one single
+  a: a, an, one more, either, any one, a single, any old, either one, whichever, whichever one, one single
   any: any
   some: some, a bit of
   all: all, every, each, every single, every last, every one, each one, whole, entire, the whole
@@ -81,14 +82,14 @@ words:
   of: of
   one: one
   ones: ones
-  other: other, others, remaining, else, another, rest of, the rest, leftover, remainder, second
+  other: other, others, remaining, else, another, rest of, the rest, leftover, remainder, second, third, fourth
   it: it, him, that one, this one
   them: them, em, these, those, they, the lot, the whole lot
   anything: everything, anything, whatever, whatevers, contents, the contents, all that
-  something: something
+  something: something, smth, somethin
   non: non
   not: >-
-    not, dont, do not, never, shouldnt, mustnt, doesnt, cannot, cant, instead of, rather than, nor,
+    not, dont, do not, never, shouldnt, mustnt, doesnt, cannot, cant, instead of, rather than, than, nor,
     neither, no need to, without, avoid, no longer, wont
   except: >-
     except, except for, but not, apart from, other than, besides, bar, barring, save, save for,
@@ -116,6 +117,10 @@ words:
   before: before, prior to, ahead of, by the time, in time for, ready for
   ordered: in that order, in this order, in order, one after the other
   away: away, where it belongs, where they belong
+  later: >-
+    later, tomorrow, tonight, soon, this evening, this afternoon, next week, in the morning, oclock,
+    overnight, eventually, sometime
+  make: make
   only: only, just
   sorry: sorry, er, erm, uh, um
   instead: instead, after all
@@ -138,7 +143,9 @@ words:
   for: for
   me: me, us, for me, for us, to me, to us, over here, here
   suits: >-
-    suits me, suit me, suitable, suited to me, good for me, right for me, best for me, that i like,
+    suits me, suit me, suitable, healthy, safe, best, compliant, allowed, appropriate,
+    my kind of, my go to, usual, favourite, favorite,
+    suited to me, good for me, right for me, best for me, that i like,
     that i would like, that id like, id enjoy, i can have, i can drink, i am allowed, im allowed,
     my favourite, my favorite, my usual, fits my goals, fits my fitness goals, fits my diet,
     suits my diet, suits my goals, suits my fitness goals, for my diet, for my goals,
@@ -148,13 +155,13 @@ words:
   # A wish for a state, in which what is in place already counts.
   wish: >-
     want, wants, wanted, need, needs, needed, like, prefer, should, must, ought, wish, have, has,
-    require, requires, wanna, love, fancy, id love, would love, expect
-  speaker: i, im, i am, am, ive, id, ill, we, weve, wed, were going, its
+    require, requires, wanna, wanting, id rather, would rather, love, fancy, id love, could do with, could use, trouble you for, would love, expect
+  speaker: he, she, hes, shes, i, im, i am, am, ive, id, ill, we, weve, wed, were going, its
   lid: lid, cover, hood
   greeting: >-
     hi, hello, hey, hi there, hello there, hey there,
     hiya, yo, oi, howdy, good morning, morning, good afternoon, good evening,
-    evening, greetings
+    evening, greetings, gday, namaste
   epithet: >-
     great, nice, lovely, wonderful, brilliant, damn, bloody, blasted, stupid, darn, silly, wee,
     yummy, tasty, delicious, poor, pesky, flipping, blooming, dang, freaking, fucking, goddamn,
@@ -170,7 +177,7 @@ words:
     old chap, champ, ok, okay, k, alright, all right, right, righto, well, umm, uhh,
     hmm, oh, ah, eh, yeah, yes, yep, lol, haha, now, right now, for now, right away, asap, at once,
     immediately, straight away, straight, directly, today, quick, quickly, real quick, hurry,
-    hurry up, fast, carefully, careful, gently, neatly, nicely, safely, safe, tidily, simply,
+    hurry up, fast, carefully, careful, gently, neatly, nicely, safely, tidily, simply,
     really, very, quite, exactly, basically, honestly, maybe, perhaps, possibly, possible,
     probably, definitely, ideally, preferably, anyway, again, back, up, down, over, across,
     around, along, together, out of the way, out of sight, you, u, ya, youd, youll, youre,
@@ -197,9 +204,14 @@ words:
     doesnt matter which, it doesnt matter which, dont care which, i dont care which, no matter which,
     i dont mind which, doesnt matter, any will do, either will do, either is fine, any is fine,
     your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
-    of yours, of mine, of ours, places, trade places, spots,
+    of yours, of mine, of ours, places, spots,
     positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
-    good boy, good lad, youre the best, youre a star, love you, bye, make, had, yet, thatll do, that will do,
+    good boy, good lad, youre the best, youre a star, love you, bye, whether, what, itself, no worries,
+    no problem, full stop, period, at the earliest, do one thing, do the needful, na, yaar, ji, yall,
+    whatever you do, theres a good lad, be a sport, ever, even, of course, for a bit, for a while,
+    with lunch, with dinner, with supper, with breakfast, treat me to, sort me out with,
+    for the time being, for the moment, for the night, for safekeeping, either one is fine,
+    either one will do, any one will do, bless him, bless her, if it takes a while, had, yet, thatll do, that will do,
     in its place, in their place, is enough, will do, round, properly, through, i beg, the following
 
 numbers: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
@@ -217,24 +229,43 @@ uncountable: >-
 
 # For what people say of their tastes.
 tastes:
-  against: >-
-    no, not, dont, cant, cannot, never, shouldnt, mustnt, wont, without, cut, cutting, avoid,
-    avoiding, allergic, allergy, intolerant, intolerance, hate, dislike, detest, less, low, lower,
-    reduce, reducing, limit, limiting, quit, quitting, off, stop, stopped, gave up, given up,
-    giving up, give up, free, zero, watching, sensitive, away from, bad, too much, nothing, gives me,
-    makes me, keeps me, upsets, doesnt, skip, skipping, ditching, steer clear, steering clear, sick of
+  # To name a quality with none of the words under `for` is to be wary of it.
   for: >-
-    like, love, enjoy, prefer, favourite, favorite, more, need, want, high, extra, fan, fond, crave,
-    adore, plenty, lots, boost, increase, increasing, into, partial
-  indifferent: dont mind, do not mind, is fine, are fine, is ok, is okay, can have, can drink
+    like, love, enjoy, prefer, favourite, favorite, need, want, wants, fan, fond, crave, craving,
+    adore, boost, into, partial, weakness, the best, go to, all about, more, extra, plenty, lots of,
+    increase, increasing, high, only drink, only ever drink, goal, resolution, trying to drink,
+    cant get enough, nothing i like more, live on, could use, every morning, addicted, obsessed
+  against: >-
+    no, not, dont, cant, cannot, never, shouldnt, mustnt, wont, doesnt, without, cut, cutting, avoid,
+    avoiding, allergic, allergy, intolerant, intolerance, hate, hated, dislike, detest, loathe, less,
+    low, lower, reduce, reducing, limit, limiting, quit, quitting, off, stop, stopped, gave up,
+    given up, giving up, give up, free, zero, sensitive, away from, bad, too much, gives me, give me,
+    makes me, make me, keeps me, upsets, skip, skipping, banned, refuse, taste like, tastes like,
+    sick of, done with, kick, used to, too high
+  denials: not, dont, never, isnt, no longer, stopped, quit, gave up, given up, was, used to, finished
+  lifted: >-
+    fine, dont mind, do not mind, dont care, is fine, are fine, is ok, is okay, are ok, are okay, can have,
+    can drink, can eat, are back, is back, again, not allergic, no longer allergic, not cutting,
+    no longer cutting, stopped cutting, not avoiding, no longer avoiding, wasnt the problem,
+    outgrown, grown out of
   grave: allergic, allergy, intolerant, intolerance, must not, mustnt
-  ended: no longer, any more, anymore, used to, again
+  diet: cutting, avoiding, giving up, given up, on a diet, no longer
+  # After "a drink", words with one of these only ask for one that suits the user.
+  suiting: >-
+    i, im, me, my, fit, fits, suit, suits, suited, suitable, help, helps, works, matches, supports,
+    allowed, approve, approves, agrees, hurt, harm, worse, do the job, do the trick, good for
+  others: >-
+    my wife, my husband, my partner, my girlfriend, my boyfriend, my son, my daughter, my kids,
+    my mum, my mom, my mother, my dad, my father, my sister, my brother, my roommate, my flatmate,
+    my friend, my neighbour, my neighbor, my dog, my cat
   # What is said with one of these holds for the request alone, and is not kept.
-  passing: today, tonight, now, just, tired, sleepy, exhausted, about to, this evening, later, driving
+  passing: >-
+    today, tonight, now, just, tired, sleepy, exhausted, about to, this evening, later, driving,
+    hungover, dehydrated
 
 answers:
   "yes": yes, yeah, yep, yup, y, sure, correct, ok, okay, right, do it, go ahead, go on, please do
-  "no": no, nope, nah, n, dont
+  "no": no, nope, nah, n, dont, leave it, leave it alone, ignore it, something else, none, neither
   all: all, both, every, each, everything
   any: any, either, whichever, doesnt matter, dont care, dont mind, you choose, you pick, up to you
   cancel: cancel, never mind, nevermind, forget it, stop, abort, quit, nothing

@@ -7,12 +7,15 @@ from dataclasses import replace
 
 from ensue.executive.context import Context
 from ensue.executive.journal import Entry
+from ensue.executive.strangers import CALLED
 from ensue.language.answers import mend
 from ensue.language.lexicon import Lexicon, check_length
 from ensue.language.questions import question_about
+from ensue.language.reader import Reader
 from ensue.model.files import InputError
 from ensue.model.profiles import Profile, Profiles
 from ensue.planning.goals import Goal, Meaning
+from ensue.planning.operators import State
 from ensue.planning.situation import Situation
 from ensue.state.dialogue import NeedsAnswer, Reading, Unclear
 from ensue.state.events import Kind
@@ -28,13 +31,17 @@ class Conversation:
         self._context, self._read, self._lexicon, self._profiles = context, read, lexicon, profiles
         self._profile = Profile()
         """As it was when the request was read."""
+        self._naming: State = {}
 
     def take_answer(self, entry: Entry, answer: str) -> Meaning:
         """Mend the request by an answer. Gives what still holds of the task's meaning."""
-        context = self._context
-        assert entry.meaning.question
-        request = mend(entry.meaning.question, answer, self._lexicon)
-        context.task, context.question = replace(context.task, request=request), None
+        context, question = self._context, entry.meaning.question
+        assert question
+        mended, context.question = mend(question, answer, self._lexicon), None
+        if question.about:
+            self._naming = {(CALLED, (question.about,)): mended}
+            return replace(entry.meaning, question=None)
+        context.task = replace(context.task, request=mended)
         # "The mug on the table" goes on meaning the one that was there when the work began.
         return Meaning(entry.meaning.first if entry.stages else ())
 
@@ -52,6 +59,9 @@ class Conversation:
     def understand(self) -> Steps[None]:
         """Read the request, unless that was done before a crash, and keep what it teaches."""
         context = self._context
+        if self._naming:
+            context.remember(self._naming)
+            yield  # The next step's belief has the name.
         if context.task.goal:
             return
         self._profile = self._load()
@@ -59,9 +69,7 @@ class Conversation:
             return
         reading = yield from self._adopt_reading()
         if (reading.facts or reading.corrections) and not context.task.plan_only:
-            with _reported():
-                self._profile = self._load().told(reading.facts, reading.corrections)
-                self._profiles.save(context.task.user, self._profile)
+            self._profile = _learn(self._profiles, context.task.user, reading)
 
     def follow_profile(self) -> Steps[bool]:
         """Read the request again if it rests on a profile that has changed. True if so."""
@@ -98,6 +106,21 @@ class Conversation:
         if context.question:
             context.emit(Kind.QUESTION, error.message)
         return error
+
+
+def tell(reader: Reader, profiles: Profiles, user: str, text: str, situation: Situation) -> str:
+    """Take what is said outside a task as meant to last."""
+    reading = reader.read(text, situation, Profile(), is_lasting=True)
+    if not (reading.facts or reading.corrections):
+        raise TaskError(ErrorCode.UNREADABLE_REQUEST, "that is neither a fact nor a correction")
+    _learn(profiles, user, reading)
+    rules = (f"{thing} goes to the {place}" for thing, place in reading.corrections)
+    return "; ".join((*reading.facts, *rules))
+
+
+def _learn(profiles: Profiles, user: str, reading: Reading) -> Profile:
+    with _reported():
+        return profiles.change(user, lambda old: old.told(reading.facts, reading.corrections))
 
 
 @contextlib.contextmanager

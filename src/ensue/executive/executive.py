@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context, Robot, Settings
-from ensue.executive.conversation import Conversation
+from ensue.executive.conversation import Conversation, tell
 from ensue.executive.journal import Entry, Journal
 from ensue.executive.memory import LongTerm
 from ensue.executive.mission import Mission
+from ensue.executive.strangers import as_named
 from ensue.language.lexicon import check_length
 from ensue.language.reader import Reader
-from ensue.model.profiles import Profile, Profiles, usual_folder
+from ensue.model.profiles import Profile, Profiles
 from ensue.model.regions import SHUT
 from ensue.model.site import Site
 from ensue.planning.goals import Goal, Meaning
@@ -44,17 +45,22 @@ class Executive:
         planner: Planner,
         settings: Settings,
         journal: Journal,
-        profiles: Profiles | None = None,
+        profiles: Profiles,
         adviser: "Adviser | None" = None,
     ) -> None:
         """Without an adviser, no language model is used."""
         self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
         self.memory = LongTerm(journal)
-        self.reader, self.profiles = Reader(site), profiles or Profiles(usual_folder())
+        self.reader, self.profiles = Reader(site), profiles
         self.adviser = adviser
 
     def start(self, task_id: str, task: Task) -> "TaskRun":
         return TaskRun(self, task.task_id or task_id, task)
+
+    def tell(self, user: str, text: str, belief: Belief) -> Future[str]:
+        """Keep a fact or a correction, and move nothing. The future says what was kept."""
+        situation = Situation(self.site, belief, self.memory.history)
+        return self.planner.executor.submit(tell, self.reader, self.profiles, user, text, situation)
 
 
 class TaskRun:
@@ -106,7 +112,7 @@ class TaskRun:
 
     def step(self, now: float, belief: Belief) -> Progress:
         context = self._context
-        context.now, context.belief = now, self._filtered(belief)
+        context.now, context.belief = now, as_named(self._filtered(belief), context.memory.history)
         if not self._started:
             # A simulated clock reads 0 until its first tick, and the task's time counts from then.
             self._started = context.began = context.moved = context.touched = now

@@ -10,6 +10,7 @@ from ensue.executive.context import Context, StageError
 from ensue.executive.conversation import Conversation
 from ensue.executive.remedies import REGRASP, Remedies
 from ensue.executive.stages import Stages
+from ensue.executive.strangers import Strangers
 from ensue.executive.tree import BundleTree
 from ensue.planning.graph import Flaw, TaskGraph, analyse
 from ensue.planning.operators import State, binding, holds
@@ -43,22 +44,35 @@ class Mission:
 
     def run(self) -> Steps[str]:
         """Returns a message on success, and raises ``TaskError`` otherwise."""
-        agenda = self._agenda
+        agenda, strangers = self._agenda, Strangers(self._context, self._agenda)
         self._note_lids()
         yield from agenda.replan("first plan")
         if self._context.task.plan_only:
             return "planned for what is in sight, and moved nothing"
         while True:
-            if agenda.cursor < len(agenda.stages):
+            is_left = agenda.cursor < len(agenda.stages)
+            if not self._context.belief.held and (look := strangers.closer_look(not is_left)):
+                yield from self._look_closer(look)
+            elif is_left:
                 yield from self._run_bundle()
             elif agenda.forgive():
                 yield from agenda.replan("what was given up may work now that things have moved")
             elif (yield from self._goal_observed()):
+                strangers.ask()
                 return agenda.conclusion()
             if (yield from self._conversation.follow_profile()):
                 agenda.discard_replanning()
                 yield from agenda.replan("the user's preferences have changed")
             yield from self._find_place_in_plan()
+
+    def _look_closer(self, look: ToolCall) -> Steps[None]:
+        try:
+            yield from self._stages.look_closer(look)
+        except StageError as error:
+            self._note_failure(error, look)
+            yield from self._regroup(error)
+        finally:
+            self._stages.abandon()
 
     def _parameters(self, call: ToolCall) -> dict[str, float]:
         return self._remedies.parameters(call, self._agenda.failures[call])

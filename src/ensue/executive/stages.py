@@ -192,6 +192,9 @@ class Stages:
             visited.add(name := max(stale, key=near.__contains__))
             yield from self._aside(ToolCall("look", (name,)), observe=False)
 
+    def look_closer(self, look: ToolCall) -> Steps[None]:
+        yield from self._aside(look, observe=False)
+
     def _aside(self, call: ToolCall, observe: bool = True) -> Steps[None]:
         """Run a stage that is not in the plan, in the midst of one that is."""
         depth = len(self._context.running)

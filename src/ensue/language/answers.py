@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ensue.language import english
-from ensue.language.grammar.asides import ACTIONS
+from ensue.language.grammar.speech import ACTIONS
 from ensue.language.lexicon import Lexicon, Token, check_length
 from ensue.state.dialogue import NeedsAnswer, Question
 from ensue.state.task import ErrorCode, TaskError
@@ -22,7 +22,7 @@ def mend(question: Question, answer: str, lexicon: Lexicon) -> str:
     if "cancel" in said or is_refusal:
         raise TaskError(ErrorCode.CANCELLED, "called off by its answer")
     has_object = roles & {"thing", "anything", "tidy", "open", "close", "clear"}
-    if roles & (ACTIONS | {"goes"}) and has_object and not question.is_open:
+    if roles & (ACTIONS | {"goes"}) and has_object and not (question.is_open or question.about):
         request = answer
     elif chosen := _chosen(question, tokens, said):
         request = chosen

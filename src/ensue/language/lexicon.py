@@ -1,11 +1,13 @@
 """The words of a request, and what each means at one site. All nouns come from the data."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ensue.language import english
+from ensue.language.embeddings import is_word
 from ensue.language.english import Words, inflections, plural, scan, split
 from ensue.language.spelling import Speller
 from ensue.model.domain import ANYTHING
@@ -28,6 +30,8 @@ class Token:
     """Of a thing: the word stands for all there are."""
     words: Words = ()
     span: Span = (0, 0)
+    is_name: bool = False
+    """Of an unknown word: it has a capital, and is not English."""
 
     @property
     def text(self) -> str:
@@ -91,6 +95,12 @@ class Lexicon:
             own = [] if split(name)[:1] in adjectives else [name]
             yield from _noun(name, map(split, (*own, *kind.words)))
         regions = self.site.regions.items()
+        for name in self.site.containers:  # "The mugs need boxing up."
+            yield from (
+                (form, Token("region", name))
+                for form in inflections(split(name))
+                if form not in self.verbs
+            )
         for words, name in (
             *((plural(split(w)), n) for n, each in regions for w in (n, *each.words) if split(w)),
             *((split(w), n) for n, each in regions for w in each.words),
@@ -100,21 +110,38 @@ class Lexicon:
 
     def tokens(self, text: str) -> list[Token]:
         """Split a text into the longest phrases that are known, with its typos mended."""
-        scanned = [(fixed, span) for word, span in scan(text) for fixed in self.speller.mend(word)]
+        scanned = [
+            (each, span) for word, span in scan(text) for each in self._mend(word, text, span)
+        ]
         words, tokens, at = tuple(word for word, _ in scanned), [], 0
         while at < len(words):
             spans = (words[at : at + length] for length in range(self._longest, 0, -1))
             phrase = next((span for span in spans if span in self.entries), words[at : at + 1])
             span = scanned[at][1][0], scanned[at + len(phrase) - 1][1][1]
-            token = self.entries.get(phrase) or self._unlisted(phrase[0])
+            token = self.entries.get(phrase) or self._unlisted(phrase[0], text[span[0]].isupper())
             tokens.append(replace(token, words=phrase, span=span))
             at += len(phrase)
         return tokens
 
-    def _unlisted(self, word: str) -> Token:
+    def _mend(self, word: str, text: str, span: Span) -> Words:
+        """In "the sugar's in the way" the ending is a verb, and "Dad's phone" is the phone."""
+        stem, said = word[:-1], text[span[0] : span[1]].lower()
+        if not said.endswith(("'s", "\u2019s")):
+            return self.speller.mend(word)
+        role = self.entries.get((stem,), Token("unknown")).role
+        following = tuple(each for each, _ in itertools.islice(scan(text[span[1] :]), 1))
+        owned = self.entries.get(following, Token(""))
+        if role == "unknown" and owned.role == "thing" and not owned.plural:
+            return ("the",)
+        is_verb = role in ("thing", "one", "other") or (word,) not in self.entries
+        return (stem, "is") if is_verb else (word,)
+
+    def _unlisted(self, word: str, has_capital: bool) -> Token:
         if (digits := word.strip("x")).isdecimal() and len(digits) < 7:
             return Token("number", int(digits))
-        return Token("thing", word) if is_object(word) else Token("unknown")
+        if is_object(word):
+            return Token("thing", word)
+        return Token("unknown", is_name=has_capital and word.isalpha() and not is_word(word))
 
     def place(self, text: str) -> str | None:
         """The region, or the kind of tray, that a few words name."""
@@ -150,5 +177,6 @@ def _common() -> Iterator[tuple[Words, Token]]:
         yield from ((words, Token(role)) for words in phrases)
     yield from _noun(ANYTHING, english.GENERAL, is_class=True)
     yield from ((words, Token("number", count)) for count, words in enumerate(english.NUMBERS))
+    yield ("one",), Token("one", 1)
     yield from ((words, Token("number", 2)) for words in english.PAIRS)
     yield from (((",",), Token("comma")), (("that",), Token("the")))

@@ -24,18 +24,21 @@ class Personal:
         self._profile, self._lexicon, self._tastes = profile, lexicon, tastes
         self._referents, self._ask = referents, ask
 
+    def is_choice(self, noun: Noun) -> bool:
+        return noun.suits or (noun.quantity != "all" and self._tastes.is_choice(noun.what))
+
     def choose(self, noun: Noun, candidates: list[str]) -> tuple[str | None, set[str]]:
         """For "a drink": the best object in sight, if any will do, and the kinds ruled out."""
         tastes, tracks = self._tastes, self._referents.situation.belief.tracks
         leanings, kinds = tastes.leanings(self._profile.facts), self._referents.kinds(noun)
-        self._refuse_unread_warnings()
+        self._note_unread_warnings()
         leanings = [
             each
             for each in leanings
             if each.quality not in noun.traits
             and any(self._referents.site.domain.is_a(kind, each.quality) for kind in kinds)
         ]
-        if noun.suits and not leanings:
+        if noun.suits and not self._profile.facts:
             text = "I know nothing of your goals or tastes yet. What should I go by?"
             raise NeedsAnswer(Question(text, frame=("Remember: ", f". {self._ask.request}")))
         objections = {kind: why for kind in kinds if (why := tastes.objection(kind, leanings))}
@@ -45,17 +48,16 @@ class Personal:
         if objections and not fitting and (kinds <= set(objections) or not may_hide):
             facts = listed((f'"{each.fact[:200]}"' for each in objections.values()), "and")
             raise self._ask.for_thing(f"Nothing here suits you, since you said {facts}.", noun.span)
-        merits = {name: len(tastes.merits(tracks[name].kind, leanings)) for name in fitting}
-        best = max(fitting, key=merits.__getitem__, default=None)
+        best = max(fitting, key=lambda name: tastes.rank(tracks[name].kind, leanings), default=None)
         if best:
             self.reasons.append(tastes.why(tracks[best].kind, leanings))
         return best, set(objections)
 
-    def _refuse_unread_warnings(self) -> None:
+    def _note_unread_warnings(self) -> None:
         """An allergy that the domain has no trait for must not pass in silence."""
         for fact in self._profile.facts:
             is_grave = english.mentions(english.split(fact), english.TASTES["grave"])
-            if is_grave and not any(self._tastes.read(fact)):
+            if is_grave and not self._tastes.leanings([fact]):
                 self.reasons.append(f'I cannot tell what "{fact[:200]}" rules out: please check')
 
     def homes(self, noun: Noun) -> Iterator[tuple[str, str]]:

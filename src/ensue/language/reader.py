@@ -17,6 +17,7 @@ from ensue.language.lexicon import Lexicon, Token, check_length
 from ensue.language.personal import Personal
 from ensue.language.questions import Asker
 from ensue.language.tastes import Tastes
+from ensue.language.wishes import without_wish
 from ensue.model.domain import ANYTHING
 from ensue.model.files import InputError
 from ensue.model.profiles import Profile
@@ -31,25 +32,31 @@ class Reader:
     def __init__(self, site: Site) -> None:
         self.lexicon, self._tastes = Lexicon(site), Tastes(site.domain)
 
-    def read(self, request: str, situation: Situation, profile: Profile) -> Reading:
-        """Raises ``NeedsAnswer`` unless the request has one meaning in this situation."""
+    def read(
+        self, request: str, situation: Situation, profile: Profile, is_lasting: bool = False
+    ) -> Reading:
+        """Raises ``NeedsAnswer`` unless the request has one meaning in this situation.
+
+        With ``is_lasting``, all of it is taken as said "from now on".
+        """
         check_length(request, "request")
         ask = Asker(request, situation)
         try:
-            return self._read(ask, profile)
+            return self._read(ask, profile, is_lasting)
         except Unexpected as error:
             raise _about_word(error.token, ask) from None
         except InputError as error:
             raise TaskError(ErrorCode.NOT_READY, str(error)) from None
 
-    def _read(self, ask: Asker, profile: Profile) -> Reading:
-        _request, referents = ask.request, Referents(ask.situation)
-        tokens, facts = self._words(ask)
-        commands = assemble(cut(parse(tokens, self.lexicon)), referents, ask)
-        corrections = tuple(each for command in commands for each in _corrections(command))
-        personal = Personal(
-            profile.told(facts, corrections), self.lexicon, self._tastes, referents, ask
-        )
+    def _read(self, ask: Asker, profile: Profile, is_lasting: bool) -> Reading:
+        referents, tokens = Referents(ask.situation), self.lexicon.tokens(ask.request)
+        tokens, wishes = without_wish(tokens, self._tastes)
+        tokens, facts = self._without_asides(tokens, ask, is_lasting)
+        phrases = parse(settled(self._known(tokens, ask), self.lexicon), self.lexicon)
+        commands = assemble(cut(phrases), referents, ask)
+        corrections = tuple(each for c in commands for each in _corrections(c, is_lasting))
+        profile = profile.told([*facts, *wishes], corrections)
+        personal = Personal(profile, self.lexicon, self._tastes, referents, ask)
         worded = ClauseWriter(commands, referents, personal, ask).write()
         if not (worded or facts or any(c.action == "keep" or c.negated for c in commands)):
             raise ask.again("I find nothing to do in that.")
@@ -64,25 +71,24 @@ class Reader:
             personal.is_used,
         )
 
-    def _words(self, ask: Asker) -> tuple[list[Token], list[str]]:
+    def _without_asides(
+        self, tokens: list[Token], ask: Asker, is_lasting: bool
+    ) -> tuple[list[Token], list[str]]:
         """The tokens of the commands, and the facts that the speaker gives about themselves."""
-        tokens = self.lexicon.tokens(ask.request)
-        is_to_keep = any(token.text.startswith("remember") for token in tokens[:2])
-
-        def text(clause: list[Token]) -> str:
-            start = next(each for each in clause if each.role not in ("always", "because"))
-            return ask.request[start.span[0] : clause[-1].span[1]]
-
+        is_lasting |= any(token.text.startswith("remember") for token in tokens[:2])
         facts: list[str] = []
 
         def is_fact(clause: list[Token]) -> bool:
-            if is_to_keep or any(self._tastes.read(text(clause))):
-                facts.append(text(clause))
-                return True
-            return False
+            start = next(each for each in clause if each.role not in ("always", "because"))
+            text = ask.request[start.span[0] : clause[-1].span[1]]
+            is_diet = english.mentions(
+                english.split(text), (*english.TASTES["grave"], *english.TASTES["diet"])
+            )
+            is_kept = is_lasting or is_diet or bool(self._tastes.leanings([text]))
+            facts.extend([text] * is_kept)
+            return is_kept
 
-        tokens = [t for t in without_asides(tokens, is_fact) if t.role != "fact"]
-        return settled(self._known(tokens, ask), self.lexicon), facts
+        return list(without_asides(tokens, is_fact)), facts
 
     def _known(self, tokens: list[Token], ask: Asker) -> list[Token]:
         """Take each unknown word for its synonym, or ask what it means."""
@@ -103,9 +109,9 @@ class Reader:
         return known
 
 
-def _corrections(command: Command) -> list[tuple[str, str]]:
+def _corrections(command: Command, is_lasting: bool) -> list[tuple[str, str]]:
     """What "no, mugs go in the cupboard" teaches."""
-    is_rule = "always" in command.flags or {"no", "goes"} <= command.flags
+    is_rule = is_lasting or "always" in command.flags or {"no", "goes"} <= command.flags
     if not is_rule or command.action != "move" or command.negated:
         return []
     return [
@@ -149,6 +155,9 @@ def _about_word(token: Token, ask: Asker) -> NeedsAnswer:
     words = ask.quote(token.span)
     if token.role == "if":
         return ask.again(f"I cannot act on a condition such as {words}.")
+    if token.role == "later":
+        text = f"I can only act at once, not {words}. Shall I do it now?"
+        return ask.either(text, yes=ask.with_words(token.span, ""))
     if token.role == "or":
         return ask.again(f"{words} leaves a choice that I should not make.")
     if token.role != "unknown":

@@ -50,16 +50,15 @@ class Speller:
         most = 1 + (len(word) >= _LONG)
         close = process.extract(word, list(self._words), scorer=OSA.distance, score_cutoff=most)
         ranks = {
-            known: (slips, sorted(known) != sorted(word), (known,) not in self._nouns)
+            known: (slips, sorted(known) != sorted(word), (known,) not in self._nouns, -len(known))
             for known, slips, _ in close
-            if known[0] == word[0] or sorted(known) == sorted(word)
+            if known[0] == word[0] or len(word) > 4 or sorted(known) == sorted(word)
         }
         best = [known for known, rank in ranks.items() if rank == min(ranks.values())]
         senses = [self._entries.get((known,)) for known in best]
         if len({(each.role, each.meaning) if each else None for each in senses}) != 1:
             return None
-        # Between "mug" and "mugs", the singular is asked about if there are several.
-        return min(best, key=lambda known: (abs(len(known) - len(word)), len(known)))
+        return best[0]
 
     @cached_property
     def _vectors(self) -> Array:
@@ -70,7 +69,8 @@ class Speller:
         text = " ".join(words)
         likeness = self._vectors @ embed([text])[0]
         best = self._nouns[int(likeness.argmax())]
-        if likeness.max() >= _SAME and text.replace(" ", "").isalpha():
+        # "Tea" is close to "tea cup", but no more the same than "mug 2" is.
+        if likeness.max() >= _SAME and "".join(words).isalpha() and not set(words) < set(best):
             return best, True
         spelt = (each for each in self._nouns if OSA.distance(text, " ".join(each)) == 1)
         guess = next(spelt, best if likeness.max() >= _AKIN else None)

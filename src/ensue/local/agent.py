@@ -17,6 +17,7 @@ from ensue.executive.verifier import Check, Verdict, verify
 from ensue.llm.options import ModelOptions
 from ensue.llm.prompts import Pictures
 from ensue.local.hardware import Drives, Images, Sensors
+from ensue.model.profiles import Profiles, usual_folder
 from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.motion.arm import ArmPlanner
@@ -92,6 +93,7 @@ class Agent:
         journal: Path | None = None,
         arm_planner: ArmPlanner | None = None,
         model: ModelOptions | None = None,
+        profiles: Path | None = None,
     ) -> None:
         site = settle(site, robot)
         self.belief = Belief()
@@ -103,7 +105,8 @@ class Agent:
             Planner(engine, _Inline()),
             settings or Settings(),
             self.journal,
-            adviser=self._adviser(model) if model else None,
+            Profiles(profiles or usual_folder()),
+            self._adviser(model) if model else None,
         )
         self._robot, self._sensors = robot, sensors
         self._kinematics = CollisionScene(robot)

@@ -62,6 +62,8 @@ class Trait(Entry):
     sought_when: tuple[str, ...] = ()
     """Aims and circumstances in which a person is better off with it, such as "bulking"."""
     avoided_when: tuple[str, ...] = ()
+    wariness: Annotated[int, Field(ge=0)] = 1
+    """How much it counts against a thing, among those that suit a person equally well."""
 
 
 class DomainFile(Entry):

@@ -1,8 +1,10 @@
 """What each user has said and shown of their preferences: one YAML file for each."""
 
+import contextlib
+import fcntl
 import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote, unquote
@@ -63,6 +65,13 @@ def usual_folder() -> Path:
     return Path(os.environ.get("ENSUE_PROFILES") or data).expanduser()
 
 
+def guest_folder(folder: Path, profile: Profile) -> Path:
+    """Makes a folder of profiles for a simulation, in which nobody in particular has this one."""
+    if profile != Profile():
+        Profiles(folder).change(NOBODY, lambda _: profile)
+    return folder
+
+
 class Profiles:
     """A folder of them. Each is read afresh when asked for, so an edit applies at once."""
 
@@ -85,20 +94,36 @@ class Profiles:
         path = self.path(user)
         return files.validate(Profile, files.read(path), path) if path.exists() else Profile()
 
-    def save(self, user: str, profile: Profile) -> None:
+    def change(self, user: str, edit: Callable[[Profile], Profile]) -> Profile:
+        """Under a lock, so that a change made by another process meanwhile is not lost."""
+        with self._locked():
+            self._save(user, profile := edit(self.load(user)))
+        return profile
+
+    def delete(self, user: str) -> None:
+        with self._locked():
+            self.path(user).unlink()
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with (self.folder / ".lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                yield
+        except OSError as error:
+            raise InputError(f"{error.filename or self.folder}: {error.strerror}") from None
+
+    def _save(self, user: str, profile: Profile) -> None:
         """The old content stays whole until the new is. Only its owner may read the file."""
         path, content = self.path(user), profile.model_dump(mode="json") | {"format": 1}
         text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode()
         if len(text) > files.MAX_BYTES:
             raise InputError(f"{path}: would be larger than {files.MAX_BYTES} bytes")
         draft = path.with_suffix(".new")
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            draft.touch(0o600)
-            with draft.open("wb") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)

@@ -4,12 +4,13 @@ This module imports no ROS, so that launch files and the command line can read i
 """
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ensue.llm.options import ROS_NAMES, ModelOptions
 from ensue.model import files
 from ensue.model.files import InputError, fold, unknown
+from ensue.model.profiles import Profile, guest_folder
 from ensue.model.robot import Robot, load_robot
 
 NODES = ("perception", "state_estimator", "planner", "manipulation", "navigation", "verifier")
@@ -50,6 +51,8 @@ class Choices:
     navigator: str = "embedded"
     model: ModelOptions | None = None
     replans: int | None = None
+    profiles: Path | None = None
+    """By default the usual folder on a robot, and in a simulation one with the scene's alone."""
 
     def __post_init__(self) -> None:
         for name in BACK_ENDS:
@@ -77,6 +80,7 @@ def agent(
     shared |= {"memory": str(memory)} if memory else {}
     planning = {ROS_NAMES[name]: value for name, value in choices.model or ()}
     planning |= {} if choices.replans is None else {"replan_budget": choices.replans}
+    planning |= {"profiles": str(choices.profiles)} if choices.profiles else {}
     own: dict[str, Parameters] = {
         "planner": planning,
         "perception": {"segmenter": choices.segmenter},
@@ -101,8 +105,11 @@ def simulation(
 ) -> list[Process]:
     """Gazebo and the nodes. Only the simulator is told the scene's contents."""
     path = files.locate("scene", scene).resolve()
-    _, site, robot = (each.resolve() for each in files.setting_of(path, files.read(path)))
-    choices = choices or Choices()
+    content, choices = files.read(path), choices or Choices()
+    _, site, robot = (each.resolve() for each in files.setting_of(path, content))
+    if not choices.profiles:
+        profile = files.validate(Profile, content.get("profile") or {}, f"{path}: profile")
+        choices = replace(choices, profiles=guest_folder(memory / "profiles", profile))
     world: Parameters = {"scene": str(path), "seed": seed, "segmenter": choices.segmenter}
     return [
         Process(SIMULATOR, world | simulator),

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from ensue.model import files, urdf
 from ensue.model.files import Entry, Format, Name, fold, require
+from ensue.model.profiles import Profile
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
 from ensue.perception.segmenters import INSTANCES
@@ -82,6 +83,8 @@ class Scene(Entry):
     jammed: tuple[Name, ...] = ()
     """The containers whose lids are stuck fast."""
     request: str = ""
+    profile: Profile = Profile()
+    """Of the user who asks, unless a stored one is named."""
     objects: tuple[SceneObject, ...] = Field(default=(), max_length=MAX_OBJECTS)
     expect: dict[Label, Name] | None = None
     disturbances: tuple[Disturbance, ...] = Field(default=(), max_length=MAX_OBJECTS)

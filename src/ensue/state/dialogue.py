@@ -40,6 +40,8 @@ class Question:
     """The request that follows from each expected answer: a name, or yes, no, all or any."""
     frame: tuple[str, str] | None = None
     """If any words will do as an answer: what goes before and after them."""
+    about: str = ""
+    """The object whose kind is asked for, if so. Each choice is then a kind, and no request."""
 
     @property
     def is_open(self) -> bool:

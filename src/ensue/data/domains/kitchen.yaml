@@ -5,58 +5,11 @@ properties:
   spare: []  # of a region: what is in the way may be left there
   serves: []  # of a tray: food is eaten from it
   handover: []  # of a region: what someone asks to be brought is left there
-  food: [food, foodstuff, edible, eatable, grub, to eat]
+  food: [food, foodstuff, edible, eatable, grub, to eat, you can eat, that you can eat]
   grocery: [grocery, groceries, shopping, provisions]
   canned: [can, tin, canned, tinned]
   fruit: [fruit]
   meat: [meat, steak, beef, patty, burger, chop]
-
-traits:
-  sugary:
-    adjectives: [sugary, sweet, sweetened]
-    opposites: [unsweetened, sugarless]
-    nouns: [sugar, sweets, carbs, carbohydrates]
-    avoided_when:
-      [diabetic, diabetes, keto, on a diet, dieting, losing weight, lose weight, slimming, healthy,
-       get in shape, get fit, looking after my teeth]
-  filling:
-    adjectives: [high in calories, calorific, fattening]
-    opposites: [light, low cal]
-    nouns: [calories, calorie]
-    sought_when: [bulking, gain weight, gaining weight]
-    avoided_when: [on a diet, dieting, losing weight, lose weight, slimming, fasting, watching my weight]
-  protein:
-    adjectives: [rich in protein]
-    nouns: [protein]
-    sought_when:
-      [bulking, build muscle, building muscle, gain muscle, gaining muscle, bodybuilding,
-       lifting weights, strength training, get stronger]
-  hydrating:
-    adjectives: [hydrating]
-    nouns: [electrolytes, hydration]
-    sought_when: [dehydrated, stay hydrated, training for a marathon, running, endurance training]
-  caffeinated:
-    adjectives: [caffeinated]
-    opposites: [decaf, decaffeinated]
-    nouns: [caffeine]
-    sought_when: [tired, sleepy, exhausted, stay awake, in need of energy, working late]
-    avoided_when:
-      [pregnant, insomnia, sleep better, trouble sleeping, cant sleep, going to bed, anxious,
-       high blood pressure]
-  alcoholic:
-    adjectives: [alcoholic]
-    opposites: [soft]
-    nouns: [alcohol, booze]
-    avoided_when:
-      [driving, drive, pregnant, sober, teetotal, underage, on antibiotics, healthy, on a diet,
-       losing weight, lose weight, get in shape, get fit, dont drink anymore, recovering alcoholic]
-  dairy:
-    adjectives: [made of milk, milky]
-    nouns: [dairy, lactose]
-    avoided_when: [vegan, plant based, allergic to milk, milk allergy]
-  fizzy:
-    adjectives: [fizzy, carbonated, sparkling, bubbly]
-    nouns: [fizz, bubbles, carbonation]
 
 variables:
   cooked:
@@ -177,7 +130,7 @@ kinds:
       - {size: [0.081, 0.049, 0.044], at: [0, 0, 0.028], colour: [0.1, 0.12, 0.4], solid: false}
   sugar:
     words: [sugar box]
-    properties: [food, grocery, sugary]
+    properties: [food, grocery]
     mass: 0.2
     parts:
       - {size: [0.075, 0.04, 0.09], colour: [0.95, 0.95, 0.9]}

@@ -19,10 +19,21 @@ def assemble(pieces: list[Piece], referents: Referents, ask: Asker) -> list[Comm
     assembler = _Assembler(referents, ask)
     for piece in pieces:
         assembler.add(piece)
+    if "no" in pieces[-1].links and not (pieces[-1].phrases or pieces[-1].flags or pieces[-1].verb):
+        raise ask.again("You seem to have taken that back.")
     for command in assembler.draft.commands:
         if command.fallback and command.target is None:
             command.target, command.place = command.fallback.target, command.fallback.place
-    return assembler.draft.commands
+    return _without_headings(assembler.draft.commands)
+
+
+def _without_headings(commands: list[Command]) -> list[Command]:
+    """In "clear the table: mugs to the box, the rest away", the start says what the rest is."""
+    rests = [noun for command in commands for noun in command.things if noun.other]
+    if not (rests and commands[0].verb == "clear" and commands[0].is_open and commands[0].things):
+        return commands
+    rests[-1].source = rests[-1].source or commands[0].things[0].source
+    return commands[1:]
 
 
 class _Assembler:
@@ -62,7 +73,7 @@ class _Assembler:
         """Whether a lone "on the table" in it can only say which object is meant."""
         is_asked = piece.verb or "wish" in piece.flags or "after" in piece.links
         is_told = "is" in piece.flags and not (is_asked or "ensure" in self._carried)
-        return is_told or "remark" in piece.links or piece.action == "touch"
+        return is_told or bool(piece.links & {"remark", "fact"}) or piece.action == "touch"
 
     def _lifts_lid(self, piece: Piece) -> bool:
         """As in "take the lid off" and "leave the lid off"."""
@@ -97,7 +108,8 @@ class _Assembler:
         if "except" in piece.links:
             return is_part or not said.target
         if "not" in piece.flags:
-            return not piece.verb and not piece.flags & _VERBAL
+            is_verbless = not piece.verb and not piece.flags & _VERBAL
+            return is_verbless or (is_part and "not" in piece.links)
         if "but" in piece.links:
             return is_part and is_broad
         if not (excepting and is_part) or piece.links & {"stop", "then"} or "too" in piece.flags:
@@ -145,7 +157,9 @@ class _Assembler:
             return "move" if is_sent or said.is_barred else "keep"
         if verb in ("tidy", "swap") and not said.target:
             return verb
-        goes_on = piece.is_bare and ("stop" not in piece.links or "too" in piece.flags)
+        goes_on = piece.is_bare and (
+            "stop" not in piece.links or "too" in piece.flags or "no" in piece.links
+        )
         if before and goes_on and not (said.target or "only" in piece.flags):
             return "move" if before.action in _LIDS else before.action
         return "keep" if negated and said.things and not said.target else "move"
@@ -158,18 +172,20 @@ class _Assembler:
             said.select(self._referents)
         elif negated and said.loose and not piece.verb:  # "The phone doesn't belong on the table."
             self._referents.select(said.things, str(said.target))
-        flags = piece.flags | (piece.links & {"no"})
+        flags = piece.flags | (piece.links & {"no", "fact"})
         flags |= {name for name, so in (("leads", said.leads), ("bare", piece.is_bare)) if so}
         command = Command(action, said.things, said.target, said.place, negated)
         command.verb, command.flags, command.loose = piece.action, flags, said.loose
         if before and piece.is_bare and "stop" not in piece.links and "only" not in piece.flags:
-            command.verb, command.negated = before.verb, before.negated and not said.target
+            command.verb = "put" if before.verb == "clear" else before.verb
+            command.negated = before.negated and not said.target
             command.flags |= before.flags & {"wish", "ensure", "goes", "no"}
         if before and before.action == "open" and piece.action == "put":
             command.fallback = before  # "Open the box and insert the phone."
         if before and fate(Seam(draft, before, piece, said, command)) is Fate.JOINED:
             return
-        is_treated = bool(before and before.action in self._referents.site.domain.variables)
+        topics = ("remark", *self._referents.site.domain.variables)
+        is_treated = bool(before and before.action in topics)
         if not command.things and action == "tidy":
             command.things = [Noun(piece.span, ANYTHING, quantity="all", source=said.source)]
         elif not command.things and (action != "move" or not piece.is_bare or is_treated):

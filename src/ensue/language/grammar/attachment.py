@@ -51,12 +51,16 @@ class Attacher:
         self._referents, self._ask, self._name = referents, ask, self.places.name
         self._tray = ""
         """The tray that was the latest target."""
+        self._any: dict[str, Noun] = {}
+        """The latest "a mug" of each kind."""
 
     def attach(self, piece: Piece, mentioned: list[Noun], selective: bool) -> Attached:
         """If ``selective``, a thing's first place says which it is."""
         said = Attached(variable=str((piece.verb and piece.verb.meaning) or ""))
         ahead, following = self._gather(piece, said, mentioned)
         selective |= piece.action == "swap"
+        if ahead or piece.action == "leave":  # "Leave it there", "the box should have them in it".
+            following = [each for each in following if not isinstance(each, Place) or each.names]
         if said.variable:
             self._means(said, ahead + following)
         elif ahead and following and self._is_at(said, ahead[0]):
@@ -65,7 +69,7 @@ class Attacher:
             if ahead and following:
                 self._choose(said, following, selective=True)
             self._choose(said, ahead or following, selective)
-            said.leads, said.loose = bool(ahead), said.loose and not ahead
+            said.leads, said.loose = bool(ahead and said.things), said.loose and not ahead
         if isinstance(said.target, str):
             self._tray = "" if said.target in self._referents.site.regions else said.target
         return said
@@ -86,6 +90,7 @@ class Attacher:
                 phrase = phrase.noun  # "Fill the box with the mugs."
             if isinstance(phrase, Place) and phrase.preposition == "from":
                 sources.append(phrase)
+                said.leads = not said.things
             elif not isinstance(phrase, Noun):
                 (following if said.things else ahead).append(phrase)
             elif phrase.is_adjective and list(phrase.values.values()) == [True]:
@@ -102,6 +107,10 @@ class Attacher:
         if noun.values and noun.what in ("", ANYTHING):  # "The raw ones."
             noun.what = self._referents.site.domain.variables[next(iter(noun.values))].said_of
             noun.quantity = noun.quantity or ("all" if noun.plural else "the")
+        if noun.quantity == "the" and noun.what in self._any and noun.is_plain:
+            noun = replace(self._any[noun.what], pronoun=True)  # "A steak... that steak."
+        elif noun.quantity == "some" and noun.count == 1 and noun.what:
+            self._any[noun.what] = noun
         if noun.what in self._ask.places:
             self.places.note(noun.what)
         if noun.what or noun.other or not said.things:
@@ -200,6 +209,10 @@ class Attacher:
 
     def _two_places(self, said: Attached, first: Place, second: Place, rest: list[Where]) -> None:
         referents, last = self._referents, said.things[-1] if said.things else None
+        if not first.names and last and last.other:
+            raise self._ask.for_place(
+                "Where should the rest be taken from", first.span, form="from the {}"
+            )
         is_locative = second.preposition in _AT and not self._is_at(said, first)
         one, two = self._name(first), self._name(second)
         both = replace(first, span=(first.span[0], second.span[1]))

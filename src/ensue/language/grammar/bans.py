@@ -25,7 +25,7 @@ class Bans:
                 self._check_place(before, command)
         for remark in (each for each in self._all if each.action == "remark"):
             for thing in remark.things:
-                self._check_remark(thing)
+                self._check_remark(thing, is_fact="fact" in remark.flags)
 
     def kept(self) -> Iterator[str]:
         """The objects in sight that are to be left alone by name."""
@@ -33,9 +33,9 @@ class Bans:
         for noun in (each for each in nouns if not _is_rest(each)):
             yield from self._referents.matches(noun)
 
-    def shut(self) -> set[str]:
-        """The containers that are not to be opened."""
-        return {str(each.target) for each in self._all if each.negated and each.action == "open"}
+    def barred(self, action: str) -> set[str]:
+        """The containers that are not to be opened, or else closed."""
+        return {str(each.target) for each in self._all if each.negated and each.action == action}
 
     def _covering(self, thing: Noun) -> list[tuple[Command, Noun]]:
         named = ((command, noun) for command in self.asked for noun in command.things)
@@ -49,9 +49,12 @@ class Bans:
             applies = ban.action == command.action and ban.target in (None, command.target)
             # In "leave the food alone, but put the apple in the box", the narrower wins.
             is_general = banned.quantity == "all" and not (banned.source or ban.negated)
-            is_narrower = self._referents.kinds(noun) < self._referents.kinds(banned)
+            ours, theirs = self._referents.kinds(noun), self._referents.kinds(banned)
             is_part = noun.quantity != "all" or noun.source or noun.values
-            if (applies or ban.action == "keep") and not (is_general and (is_narrower or is_part)):
+            is_narrower = ours < theirs or (ours == theirs and is_part)
+            if "no" in ban.flags and ours <= theirs and command.things[1:]:
+                command.things.remove(noun)  # "The apples and the spam. No, leave the spam."
+            elif (applies or ban.action == "keep") and not (is_general and is_narrower):
                 noun.but = [*noun.but, replace(banned)]
         is_there = isinstance(ban.target, str) and self._referents.matches(banned, ban.target)
         if is_there and not ban.verb and not self._covering(banned):
@@ -69,13 +72,19 @@ class Bans:
             place = spoken(str(ban.target))
             raise self._ask.again(f"The {place} is both asked for and ruled out.")
 
-    def _check_remark(self, thing: Noun) -> None:
+    def _check_remark(self, thing: Noun, is_fact: bool) -> None:
         """To say "I am using the phone" may or may not take it out of "everything"."""
-        referents, covering = self._referents, [noun for _, noun in self._covering(thing)]
+        referents, name = self._referents, spoken(thing.what)
+        if (
+            thing.source
+            and referents.matches(replace(thing, source=None))
+            and not referents.matches(thing)
+        ):
+            raise self._ask.again(f"I see no {name} at the {spoken(str(thing.source))}.")
+        covering = [] if is_fact else [noun for _, noun in self._covering(thing)]
         is_spared = any(referents.overlap(each, thing) for noun in covering for each in noun.but)
         is_unnamed = all(referents.kinds(noun) > referents.kinds(thing) for noun in covering)
-        if covering and is_unnamed and not is_spared:
-            name = spoken(thing.what)
+        if is_unnamed and not is_spared and any(noun.quantity == "all" for noun in covering):
             raise self._ask.either(
                 f"You mention the {name}. Does the request apply to that too?",
                 yes=self._ask.with_words(thing.span, "stuff"),

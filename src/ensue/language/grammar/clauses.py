@@ -71,7 +71,9 @@ class ClauseWriter:
                 yield Clause(name, region)
 
     def _check_shut(self, clause: Clause, wording: Wording) -> None:
-        shut = self._bans.shut()
+        shut = self._bans.barred("open")
+        if clause.variable != "at" and (shut or self._bans.barred("close")):
+            raise self._ask.again("I cannot do that without using the lid.")
         if clause.target in shut and wording.place:
             text = f"The {spoken(str(clause.target))} is not to be opened. Where do you mean"
             raise self._ask.for_place(text, wording.place)
@@ -91,6 +93,8 @@ class ClauseWriter:
             raise self._ask.for_thing("You did not say what to move.", (at, at))
         for at, noun in enumerate(command.things):
             step += bool(at and "ordered" in command.flags)
+            if not command.target and self._personal.is_choice(noun):
+                noun.quantity = "some"
             if command.action not in ("move", "tidy"):
                 yield self._clause(
                     noun, command, Clause(noun.what, True, command.action, step=step)
@@ -120,6 +124,7 @@ class ClauseWriter:
         if target or command.action == "tidy" or "away" in command.flags:
             return target
         is_fetched = command.flags & {"me", "wish"} or command.verb == "serve"
+        is_fetched = is_fetched or all(self._personal.is_choice(noun) for noun in command.things)
         if len(handovers := self._referents.handovers) == 1 and is_fetched:
             return handovers[0]
         start, end = command.things[0].span[0], max(noun.span[1] for noun in command.things)

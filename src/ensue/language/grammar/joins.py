@@ -30,7 +30,11 @@ class Seam:
     def is_about_same(self) -> bool:
         """Whether it names nothing, or only by pronouns what the command before it does."""
         earlier = {noun.what for noun in self.before.things}
-        return all(noun.pronoun and noun.what in earlier for noun in self.said.things)
+        refers = all(
+            noun.pronoun or not (noun.what or noun.other or (self.piece.is_bare and noun.source))
+            for noun in self.said.raw
+        )
+        return refers and all(noun.what in earlier for noun in self.said.things)
 
     @property
     def is_in_list(self) -> bool:
@@ -62,19 +66,25 @@ def fate(seam: Seam) -> Fate:
 def _takes_back(seam: Seam) -> Fate | None:
     """For "in the box, no, in the cupboard", "the mug, I mean the soup" and "no, leave it"."""
     before, said, command = seam.before, seam.said, seam.command
-    if not ("no" in seam.piece.links or "instead" in command.flags) or "too" in command.flags:
+    if not ("no" in seam.piece.links or "instead" in command.flags):
         return None
     if seam.is_about_same and (command.negated or command.action == "keep"):
         return seam.take_over()
-    if not (command.is_move and before.is_move):
+    if command.action != before.action or command.negated or before.negated:
         return None
-    if said.things and said.target and before.target and not seam.is_about_same:
-        is_again = {noun.what for noun in said.things} <= {noun.what for noun in before.things}
-        if not (is_again or before.target == said.target):
-            raise seam.draft.ask.again("I am not sure how much of that you took back.")
-        seam.draft.commands.remove(before)
-        return Fate.ALONE
-    before.things[-1:] = before.things[-1:] if seam.is_about_same else said.things
+    if "too" in command.flags or (said.target and before.target and not seam.is_about_same):
+        named = {noun.what for noun in said.things}
+        earlier = [c for c in seam.draft.commands if named & {noun.what for noun in c.things}]
+        for each in earlier:
+            each.things = [noun for noun in each.things if noun.what not in named]
+        if not earlier and "too" not in command.flags:
+            if before.target != said.target:
+                raise seam.draft.ask.again("I am not sure how much of that you took back.")
+            earlier, before.things = [before], []
+        seam.draft.commands = [c for c in seam.draft.commands if c.things or c not in earlier]
+        return None if "too" in command.flags and not said.target else Fate.ALONE
+    if not seam.is_about_same or any(noun.quantity for noun in said.raw):
+        before.things[-1:] = said.things
     before.loose &= not said.target
     before.flags |= command.flags & {"goes", "always"}
     seam.draft.aim(before, said)
@@ -122,13 +132,12 @@ def _narrows(seam: Seam) -> Fate | None:
     if "only" in piece.flags and seam.draft.referents.overlap(noun, earlier):
         if before.target and not before.loose:
             said.select(seam.draft.referents)
-    elif (
-        raw.other
-        or (said.target and before.target)
-        or earlier.source
-        or not (raw.quantity if not raw.what else raw.what == earlier.what and noun.source)
-    ):
-        return None
+    else:
+        is_again = raw.what == earlier.what if raw.what else raw.quantity and not raw.other
+        links = piece.links - {"comma", "stop" if raw.wants_place else ""}
+        is_second = (said.target and before.target) or (earlier.source and raw.source)
+        if not is_again or is_second or links or "too" in piece.flags:
+            return None
     before.things[-1] = replace(noun, but=earlier.but, source=noun.source or earlier.source)
     seam.draft.aim(before, said)
     return Fate.JOINED
@@ -157,8 +166,12 @@ def _lengthens_list(seam: Seam) -> Fate | None:
     before, said, command = seam.before, seam.said, seam.command
     if not said.things:
         return None
+    if command.is_move and seam.is_awaited and seam.piece.verb and seam.is_about_same:
+        before.things, before.flags = said.things, before.flags | command.flags
+        return Fate.JOINED
     if command.is_move and seam.is_awaited:
-        is_whole = seam.piece.verb and said.target and before.verb not in ("take", "clear", "")
+        is_whole = said.target and seam.piece.verb and (before.verb or "me" in before.flags)
+        is_whole = is_whole or (before.verb == "clear" and "and" not in seam.piece.links)
         return Fate.ALONE if is_whole else _append(seam)
     if command.action == before.action != "move" and seam.piece.is_bare and not said.target:
         before.things += said.things
@@ -170,6 +183,8 @@ def _append(seam: Seam) -> Fate:
     before, said = seam.before, seam.said
     if isinstance(source := said.things[0].source, str) and not said.things[0].wants_place:
         seam.draft.referents.share(before.things, source)
+    if "leads" in before.flags and isinstance(source := before.things[-1].source, str):
+        seam.draft.referents.share(said.things, source)  # "From the table, take this and that."
     before.things = [*before.things, *said.things]
     before.flags |= seam.command.flags & {"me", "goes", "ordered"}
     seam.draft.aim(before, said)
@@ -199,7 +214,7 @@ def _shares_place(seam: Seam) -> Fate | None:
     is_also = "too" in piece.flags
     if is_also and piece.is_bare and said.loose:
         said.select(seam.draft.referents)
-    if said.target or not (piece.is_bare or is_also) or "out" in piece.flags:
+    if said.target or not (piece.is_bare or is_also) or ("out" in piece.flags):
         return None
     command.fallback, command.target, command.loose = before, None, False
     if is_also or "leads" in before.flags:

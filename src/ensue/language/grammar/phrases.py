@@ -47,6 +47,11 @@ class Noun:
     """Where it is now: as it was said, or once that is settled, as a region or a tray."""
     but: list["Noun"] = field(default_factory=list)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it says no more than "the mug" does."""
+        return not (self.source or self.values or self.other or self.plural or self.but)
+
 
 @dataclass(frozen=True)
 class Beside:
@@ -88,6 +93,8 @@ def _terminal(tokens: list[Token], at: int, lexicon: Lexicon) -> str:
     if token.role == "region" and after == "thing" and roles[-1:] in (["the"], ["both"], ["all"]):
         return "REGION" if roles[0] in (*PREPOSITIONS, "clear", "open", "close") else "WHERE"
     is_tail = token.role == "trait" and roles[-1:] in (["thing"], ["something"], ["trait"])
+    if token.role == "suits" and after in ("thing", "trait"):
+        return "TRAIT"
     if token.role in ("else", "suits") or (is_tail and after != "thing"):
         return "TAIL"
     name = "WITH" if token.role == "near" else token.role.upper()
@@ -167,7 +174,7 @@ def _noun(words: list[Token], span: Span) -> Noun:
     noun = Noun(span, head.meaning if head else "", source=regions[0] if regions else None)
     noun.pronoun = bool({"it", "them"} & set(roles))
     noun.other, noun.suits = bool({"other", "else"} & set(roles)), "suits" in roles
-    noun.plural = any(word.plural for word in words) or bool({"them", "ones"} & set(roles))
+    noun.plural = any(word.plural for word in words) or "them" in roles or words[-1].text == "ones"
     noun.plural |= any(
         word.text in ("others", "the rest", "rest of", "remainder") for word in words
     )
@@ -181,8 +188,10 @@ def _noun(words: list[Token], span: Span) -> Noun:
         noun.but.append(Noun(span, noun.what, quantity="all"))
         noun.what, noun.plural = ANYTHING, True
     noun.is_adjective = roles == ["adjective"]
-    noun.wants_place &= not noun.values
+    noun.wants_place &= not (noun.values or noun.other)
     _count(noun, words)
+    if noun.suits and noun.quantity == "the":  # "My usual drink."
+        noun.quantity = "some"
     return noun
 
 
@@ -190,19 +199,17 @@ def _count(noun: Noun, words: list[Token]) -> None:
     roles = [word.role for word in words]
     numbers = [at for at, role in enumerate(roles) if role in ("number", "one", "both")]
     is_portion = "unit" in roles and not any(w.plural for w in words if w.role == "unit")
-    if roles[0] in ("any", "a") and "of" in roles:
-        noun.quantity = "some"
-    elif "all" in roles and (not numbers or roles[numbers[0]] == "one"):
+    if "all" in roles and (not numbers or roles[numbers[0]] == "one"):
         noun.quantity = "all"
     elif numbers:
         word, lead = words[numbers[0]], roles[: numbers[0]]
         noun.count = {"one": 1, "both": 2}.get(word.role, word.meaning)
         is_exact = word.role == "both" or "all" in lead or "the" in lead
+        if lead[:1] in (["any"], ["a"]) and "of" in lead:  # "Either of the two."
+            noun.count, is_exact = 1, False
         noun.quantity = "the" if is_exact else "some"
-    elif roles[0] in ("a", "something") or words[0].text == "another":
-        noun.quantity = "some"
-    elif roles[0] == "any":
-        noun.quantity = "all" if noun.plural else "some"
+    elif roles[0] in ("a", "any", "something") or words[0].text == "another":
+        noun.quantity = "all" if noun.plural and "of" not in roles else "some"
     elif roles[0] == "some":
         noun.quantity = "few" if noun.plural else "some"
     elif noun.what:

@@ -2,12 +2,24 @@
 
 from dataclasses import dataclass, field
 
-from ensue.language.grammar.asides import ACTIONS
 from ensue.language.grammar.phrases import Beside, Noun, Phrase, Place, Unexpected
+from ensue.language.grammar.speech import ACTIONS
 from ensue.language.lexicon import Token
 from ensue.state.dialogue import Span
 
-_LINKS = {"comma", "stop", "and", "but", "then", "before", "after", "no", "except", "remark"}
+_LINKS = {
+    "comma",
+    "stop",
+    "and",
+    "but",
+    "then",
+    "before",
+    "after",
+    "no",
+    "except",
+    "remark",
+    "fact",
+}
 _FLAGS = {
     *("goes", "stays", "is", "ensure", "too", "first", "last", "always", "wish", "me", "out"),
     *("ordered", "instead", "only", "away"),
@@ -58,6 +70,10 @@ def cut(phrases: list[Phrase]) -> list[Piece]:
             piece.flags |= {"stays"} if (piece.action, phrase.role) == ("leave", "clear") else set()
             piece.verb = phrase
         elif phrase.role in (*_FLAGS, "not"):
+            is_noun = any(isinstance(each, Noun) for each in phrases[at + 1 : at + 2])
+            piece.links |= (
+                {"not"} if phrase.role == "not" and is_noun and not piece.phrases else set()
+            )
             if phrase.role == "goes" and piece.things and piece.phrases[-1] is piece.things[-1]:
                 piece.things[-1].wants_place = False
             piece.flags ^= {phrase.role} if phrase.role == "not" else {phrase.role} - piece.flags

@@ -21,7 +21,7 @@ class Places:
     def name(self, place: Place) -> str:
         referents, names = self._referents, list(dict.fromkeys(place.names))
         if not names:
-            lidded = [each for each in self._named if referents.container(each)]
+            lidded = [*filter(None, map(referents.container, self._named))]
             trays = [each for each in self._named[:2] if each not in referents.site.regions]
             names = [*(lidded if place.preposition in ("in", "into") else trays), *self._named][:1]
         if len(names) == 2 and referents.container(names[1]) == names[0]:

@@ -12,7 +12,10 @@ def stands_for(noun: Noun, mentioned: list[Noun], tray: str, ask: Asker) -> list
     words, is_it = ask.quote(noun.span), noun.pronoun and not (noun.plural or noun.quantity)
     if is_it and tray:
         return [replace(noun, what=tray, quantity="the", pronoun=False)]
-    if noun.pronoun and mentioned and (not noun.quantity or mentioned[1:]):
+    is_whole = noun.quantity in ("all", "the") and not (noun.other or noun.wants_place)
+    if mentioned and (
+        (noun.pronoun and not noun.quantity) or (mentioned[1:] and (noun.pronoun or is_whole))
+    ):
         if noun.quantity == "some" or (is_it and mentioned[1:]):
             raise ask.for_thing(f"{words} could be several.", noun.span)
         return [replace(each, pronoun=True) for each in mentioned]
@@ -24,7 +27,8 @@ def stands_for(noun: Noun, mentioned: list[Noun], tray: str, ask: Asker) -> list
     # After "two mugs" the rest are mugs, and after "the mugs" they are all else.
     is_part = last.quantity == "some" or last.source or last.values or last.but
     what = ANYTHING if noun.other and noun.plural and not is_part else last.what
-    if noun.pronoun or noun.quantity == "some":
+    is_again = is_whole and (noun.quantity == "all" or noun.count == 2 or noun.count == last.count)
+    if noun.pronoun or noun.quantity == "some" or is_again:
         noun = replace(noun, source=noun.source or last.source, but=last.but, values=last.values)
     elif noun.other and (last.quantity == "some" or last.what == ANYTHING):
         noun = replace(noun, source=noun.source or last.source, values=last.values)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ensue.language import english
-from ensue.language.grammar.asides import ACTIONS, IDLE
+from ensue.language.grammar.speech import ACTIONS, IDLE
 from ensue.language.lexicon import Lexicon, Token
 from ensue.model.domain import ANYTHING
 
@@ -53,12 +53,14 @@ def _homonyms(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
         )
         rules = (_as_unit, _as_verb, _as_pointer, _as_repair, _as_small_word)
         role = next(filter(None, (rule(spot, lexicon) for rule in rules)), token.role)
-        if role == "unit":
+        if role == "unit" or (role == "ones" and token.role == "unit"):
             yield replace(token, role=role, plural=token.words not in english.UNITS)
         elif role == "verb":
             yield replace(token, role=role, meaning=lexicon.verbs[token.words])
         elif role == "onto" and token.role == "thing":
             yield from (replace(token, role=role), token)
+        elif role == "what":
+            yield from (replace(token, role="anything"), token)
         elif role == "nothing":
             yield replace(token, role="not")
             yield replace(token, role="all" if spot.after.role == "of" else "anything")
@@ -76,7 +78,11 @@ def _as_unit(spot: _Spot, _: Lexicon) -> str | None:
     leads = after.role == "of" and spot.further.role in _OBJECTS
     follows = before.role == "thing" and token.role != "region" and not before.plural
     is_unit = any(token.words in (unit, english.plural(unit)) for unit in english.UNITS)
-    return "unit" if is_unit and (leads or follows) else None
+    if is_unit and (leads or follows):
+        return "unit"
+    if token.role == "unit":  # "Two raw pieces", but not "cut it up".
+        return "ones" if before.role in (*_DETERMINERS, "adjective") else "unknown"
+    return None
 
 
 def _as_verb(spot: _Spot, lexicon: Lexicon) -> str | None:
@@ -86,7 +92,11 @@ def _as_verb(spot: _Spot, lexicon: Lexicon) -> str | None:
     is_noun = spot.is_named or before.role in (*PREPOSITIONS - {"to"}, "with", "open", "close")
     if token.words in lexicon.verbs and token.role == "region" and has_object and not is_noun:
         return "verb"
-    starts = before.role in ("stop", "comma", "and", "then", "filler")
+    if token.words in lexicon.verbs and token.role == "adjective" and after.role in _DETERMINERS:
+        return None if before.role in _DETERMINERS else "verb"
+    if token.role == "make":
+        return "filler" if after.role in (*ACTIONS, "it", "them") else "unknown"
+    starts = before.role in ("stop", "comma", "and", "then", "filler", "only")
     if token.role == "thing" and lexicon.is_place(token) and starts and has_object:
         return "onto" if after.role != "thing" else None
     if token.text == "save" and before.role in ("speaker", "and", "filler"):
@@ -136,6 +146,17 @@ def _as_small_word(spot: _Spot, lexicon: Lexicon) -> str | None:
     token, before = spot.token, spot.before
     if token.text == "too" and before.role in _HEADS:
         return "to" if lexicon.is_place(spot.after) or lexicon.is_place(spot.further) else None
+    is_free = any(each.text in ("whatever", "whichever") for each in spot.earlier[-3:])
+    if token.role == "is" and is_free:
+        return "that"
+    if token.text in ("whats", "what is") and before.role in (*ACTIONS, "and", "stop"):
+        return "what"
+    if token.text == "by" and spot.after.role in ACTIONS:
+        return "comma"
+    if token.text == "there" and before.role in ("wish", "is"):
+        return "filler"
+    if token.text == "a second" and spot.after.role == "thing":
+        return "a"
     if token.role == "is" and any(each.role == "near" for each in spot.earlier):
         return "filler"  # "Where the spam is."
     if token.role in ("only", "last") and before.role in _DETERMINERS:
@@ -154,8 +175,13 @@ def _compounds(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
             joined[-1] = replace(last, plural=token.plural, span=span)
         elif last.role == "region" and token.role == "lid":
             joined[-1] = replace(last, span=span)
+        elif token.text.startswith("to ") and token.role == "thing" and _asks_for_any(joined):
+            at = max(i for i, each in enumerate(joined) if each.role in ("something", "anything"))
+            joined[at:] = replace(joined[at], role="a"), token, *joined[at + 1 :]
         elif last.role == "anything" and token.role == "thing":
             joined[-1] = replace(token, plural=True, span=span)
+        elif last.role == "region" and token.text.endswith("contents"):
+            joined[-1:] = token, replace(last, role="from"), last
         elif last.role == "something" and token.role == "thing":
             joined[-1:] = replace(last, role="a"), token
         elif last.role == "thing" == token.role and _describes(token, last, lexicon):
@@ -165,6 +191,17 @@ def _compounds(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
         elif not (token.role == "that" == last.role):
             joined.append(token)
     yield from joined
+
+
+def _asks_for_any(earlier: list[Token]) -> bool:
+    """Whether "to drink" comes after "something", or after "something sweet"."""
+    roles = [
+        token.role
+        for token in earlier
+        if token.role not in ("trait", "suits", "else", "is", "that")
+    ]
+    is_every = any(token.text == "everything" for token in earlier[-1:])
+    return roles[-1:] in (["something"], ["anything"]) and not is_every
 
 
 def _hoisted(tokens: list[Token], _: Lexicon) -> Iterator[Token]:

@@ -92,7 +92,7 @@ class Selector:
         free = [name for name in found if name not in there and name not in self.sent]
         if len(free) >= noun.count and (is_for_user or not is_state):
             clause, there = excluding(clause, there), []
-        if noun.suits or (is_for_user and len(referents.kinds(noun)) > 1):
+        if noun.suits or (is_for_user and self._personal.is_choice(noun)):
             best, ruled_out = self._personal.choose(noun, [*there, *free])
             clause = excluding(clause, sorted(ruled_out))
             if best and noun.count == 1:

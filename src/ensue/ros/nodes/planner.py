@@ -3,9 +3,13 @@
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from ensue_ros import msg
 from ensue_ros.action import RunTask
+from ensue_ros.srv import Tell
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
@@ -13,6 +17,7 @@ from ensue.executive.context import Settings
 from ensue.executive.executive import Executive, TaskRun
 from ensue.executive.journal import Journal
 from ensue.model.files import InputError
+from ensue.model.profiles import Profiles, usual_folder
 from ensue.planning.engine import Engine
 from ensue.planning.planner import Planner
 from ensue.ros.actions import OneGoalServer
@@ -37,6 +42,8 @@ class PlannerNode(EnsueNode):
             self.setting("deadline", usual.deadline, "Seconds, if a goal gives none.", (1.0, 1e6)),
             self.setting("patience", usual.patience, "Seconds to wait for a node.", (0.5, 600.0)),
         )
+        folder = self.setting("profiles", "", "The folder of the users' profiles.")
+        profiles = Profiles(Path(folder).expanduser() if folder else usual_folder())
         adviser = adviser_of(self)
         self._engine = Engine()
         planner = Planner(self._engine, ThreadPoolExecutor(1))
@@ -44,7 +51,7 @@ class PlannerNode(EnsueNode):
         try:
             journal = Journal(self.memory / "journal.sqlite3")
             self._executive = Executive(
-                self.site, self._peers, planner, self._settings, journal, adviser=adviser
+                self.site, self._peers, planner, self._settings, journal, profiles, adviser
             )
             if unfinished := journal.unfinished():
                 self.get_logger().warning(f"task {unfinished} is unfinished: resume or discard it")
@@ -57,6 +64,7 @@ class PlannerNode(EnsueNode):
         self.every(PERIOD / 2, self._announce)
         for name, serve in (("pause", self._pause), ("resume", self._resume), ("stop", self._stop)):
             self.create_service(Trigger, name, serve)
+        self.create_service(Tell, "tell", self._tell, callback_group=ReentrantCallbackGroup())
         self._events = self.create_publisher(msg.Event, "events", EVERY)
         self.create_subscription(msg.Event, "events", self._pass_on, EVERY)
         self.follow_state()
@@ -92,6 +100,15 @@ class PlannerNode(EnsueNode):
         self._memory.resume()
         self._announce()
         return Trigger.Response(success=True)
+
+    async def _tell(self, request: Tell.Request, _: object) -> Tell.Response:
+        """It waits for the worker without holding up the task or the heartbeat."""
+        told, done = self._executive.tell(request.user, request.text, self.belief), Future()
+        told.add_done_callback(done.set_result)
+        await done
+        if error := told.exception():
+            return Tell.Response(success=False, message=str(error))
+        return Tell.Response(success=True, message=told.result())
 
     def _begin(self, goal: RunTask.Goal) -> None:
         self._run = self._executive.start(uuid.uuid4().hex[:12], decode(goal, Task))
