@@ -4,7 +4,7 @@
 # Each verb is known with -ing, -ed and -s too.
 verbs:
   put: >-
-    put, place, set, store, stow, stash, stick, pop, drop, lay, pack, load, fill, stock, stack,
+    put, find room, make room, find space, place, set, store, stow, stash, stick, pop, drop, lay, pack, load, fill, stock, stack,
     chuck, toss, throw, bung, shove, plonk, plop, dump, slip, slide, tuck, sling, whack, deposit,
     position, park, rest, stand, pile, add, insert, arrange, hide, lock, stuff, cram, fit, squeeze,
     pitch, slap, slot, plunk, plant, sit, perch, line up, restock, stage, file, lob, fling, yeet,
@@ -206,7 +206,9 @@ words:
     your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
     of yours, of mine, of ours, places, spots,
     positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
-    good boy, good lad, youre the best, youre a star, love you, bye, whether, what, itself, no worries,
+    good boy, good lad, youre the best, youre a star, love you, bye, much, hehe, lmao, dont drop it,
+    dont drop them, dont break it, dont break them, dont break anything, dont drop anything, not both,
+    whether, what, itself, no worries,
     no problem, full stop, period, at the earliest, do one thing, do the needful, na, yaar, ji, yall,
     whatever you do, theres a good lad, be a sport, ever, even, of course, for a bit, for a while,
     with lunch, with dinner, with supper, with breakfast, treat me to, sort me out with,

@@ -198,6 +198,11 @@ class Goal:
         ]
         if clause.quantifier == "all":
             return matches
+        # "The cooked one" is the one that was so from the start, if there is one.
+        where = [((p.name, (name,)), p.value) for name in matches for p in clause.where]
+        later = {key[1][0] for key, value in where if not is_a(self._first.get(key), value)}
+        if len(set(matches) - later) >= clause.count:
+            matches = [name for name in matches if name not in later]
         if clause.quantifier == "some":
             spoken_for = {key for key, each in claims.items() if each[-1].rank[0]}
             matches = [name for name in matches if (clause.variable, (name,)) not in spoken_for]

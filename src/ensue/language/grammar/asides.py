@@ -150,7 +150,7 @@ def _is_remark(clause: list[Token], is_said_first: bool) -> bool:
     asks = {*ACTIONS, "wish", "goes"} & set(roles)
     is_told = ("is" in roles and "wish" not in roles) or (subject == "speaker" and not asks)
     demands = any(a.text in _DEMANDS and b.words[0] != "to" for a, b in itertools.pairwise(words))
-    is_told |= (opener, subject) == ("because", "speaker") and not demands
+    is_told |= (opener, subject) == ("because", "speaker") and "wish" not in roles
     if subject in ACTIONS or (directs(words) and not is_told):
         return False
     if opener:

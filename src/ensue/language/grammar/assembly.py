@@ -24,15 +24,17 @@ def assemble(pieces: list[Piece], referents: Referents, ask: Asker) -> list[Comm
     for command in assembler.draft.commands:
         if command.fallback and command.target is None:
             command.target, command.place = command.fallback.target, command.fallback.place
-    return _without_headings(assembler.draft.commands)
+    return _without_headings(assembler.draft.commands, referents)
 
 
-def _without_headings(commands: list[Command]) -> list[Command]:
+def _without_headings(commands: list[Command], referents: Referents) -> list[Command]:
     """In "clear the table: mugs to the box, the rest away", the start says what the rest is."""
     rests = [noun for command in commands for noun in command.things if noun.other]
     if not (rests and commands[0].verb == "clear" and commands[0].is_open and commands[0].things):
         return commands
-    rests[-1].source = rests[-1].source or commands[0].things[0].source
+    for noun in (noun for command in commands[1:] for noun in command.things):
+        if noun.other or referents.is_ambiguous(noun):
+            noun.source = noun.source or commands[0].things[0].source
     return commands[1:]
 
 
@@ -114,6 +116,8 @@ class _Assembler:
             return is_part and is_broad
         if not (excepting and is_part) or piece.links & {"stop", "then"} or "too" in piece.flags:
             return False
+        if "not" in excepting.flags and "and" not in piece.links:  # "Not the soup, the sugar."
+            return False
         if not any(self._referents.overlap(said.things[0], each) for each in excepting.things):
             return not said.target
         return not said.target or excepting.is_open or excepting.loose or said.loose
@@ -125,7 +129,7 @@ class _Assembler:
             said.select(self._referents)
         if not (command and command.things):  # "Except for the phone, put everything away."
             draft.add(Command("keep", said.things, verb="except"))
-            self._excepting = Command("keep", [])
+            self._excepting = Command("keep", [], flags=piece.flags)
             return
         for noun in said.things:
             if noun.quantity == "some" and command.things[-1].what == ANYTHING:
@@ -161,7 +165,7 @@ class _Assembler:
             "stop" not in piece.links or "too" in piece.flags or "no" in piece.links
         )
         if before and goes_on and not (said.target or "only" in piece.flags):
-            return "move" if before.action in _LIDS else before.action
+            return "move" if before.action in _LIDS or before.verb == "except" else before.action
         return "keep" if negated and said.things and not said.target else "move"
 
     def _command(self, piece: Piece, said: Attached) -> None:

@@ -88,6 +88,8 @@ class Attacher:
             is_object = (ahead and not said.things) or piece.action == "swap"
             if isinstance(phrase, Beside) and phrase.together and is_object:
                 phrase = phrase.noun  # "Fill the box with the mugs."
+            if isinstance(phrase, Place) and self._says_which(following, phrase):
+                continue
             if isinstance(phrase, Place) and phrase.preposition == "from":
                 sources.append(phrase)
                 said.leads = not said.things
@@ -101,6 +103,17 @@ class Attacher:
                 self._add(said, phrase, mentioned)
         self._take_sources(said, sources, piece)
         return ahead, following
+
+    def _says_which(self, following: list[Where], place: Place) -> bool:
+        """For "with the mug from the table": gives the place to the thing after "with"."""
+        beside = following[-1] if following else None
+        if not (isinstance(beside, Beside) and beside.noun.what and place.names):
+            return False
+        name, is_last = self._name(place), len(following) > 1
+        is_own = place.preposition in _AT and is_last and self._referents.matches(beside.noun, name)
+        if place.preposition == "from" or is_own:
+            beside.noun.source = name
+        return beside.noun.source == name
 
     def _add(self, said: Attached, noun: Noun, mentioned: list[Noun]) -> None:
         self.places.settle(noun)
@@ -197,6 +210,8 @@ class Attacher:
             self._referents.select(said.things, name)
             self._choose(said, [beside, *rest])
             return
+        if rest and not is_there:  # "The plate in the rack with the meat on it."
+            raise self._ask.again(f"I cannot tell where {self._ask.quote(noun.span)} should go.")
         self._choose(said, [place, *rest])
         if is_there or noun.other:
             return

@@ -65,7 +65,13 @@ class ClauseWriter:
 
     def _pins(self) -> Iterator[Clause]:
         """What is to be left alone is not moved even to make room."""
-        for name in dict.fromkeys(self._bans.kept()):
+        regions, kept = self._referents.site.regions, list(self._bans.kept())
+        for command, noun in ((c, noun) for c in self._asked for noun in c.things):
+            # To clear the table into the cupboard, nothing may be taken out and put on the table.
+            source = regions.get(str(noun.source)) if noun.what == ANYTHING else None
+            if source and "spare" in source.properties and isinstance(command.target, str):
+                kept += self._referents.matches(Noun(noun.span), command.target)
+        for name in dict.fromkeys(kept):
             region = self._referents.where(name)
             if name not in self._selector.sent and region in self._referents.situation.regions:
                 yield Clause(name, region)

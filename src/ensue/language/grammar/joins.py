@@ -103,7 +103,11 @@ def _keeps_together(seam: Seam) -> Fate | None:
     """For "keep the soup and the apple in the cupboard", which may or may not be there."""
     before, command, piece = seam.before, seam.command, seam.piece
     is_list = before.verb == "leave" and before.action == "keep" and "and" in piece.links
-    if not (is_list and piece.is_bare and command.target and not before.things[-1].source):
+    if (
+        not (is_list and piece.is_bare and command.target)
+        or before.things[-1].source
+        or seam.said.leads
+    ):
         return None
     seam.take_over()
     if all(seam.draft.referents.matches(noun, str(command.target)) for noun in command.things):
@@ -209,7 +213,8 @@ def _follows_place(seam: Seam) -> Fate | None:
 def _shares_place(seam: Seam) -> Fate | None:
     """For "put the mugs in the box, and the soup", which may yet get a place of its own."""
     before, said, command, piece = seam.before, seam.said, seam.command, seam.piece
-    if not (command.is_move and before.is_move and before.target and said.things):
+    has_place = before.target or before.fallback
+    if not (command.is_move and before.is_move and has_place and said.things):
         return None
     is_also = "too" in piece.flags
     if is_also and piece.is_bare and said.loose:

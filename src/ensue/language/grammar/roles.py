@@ -33,6 +33,8 @@ class _Spot:
     token: Token
     after: Token
     further: Token
+    is_causing: bool
+    """Whether "go" or "be" comes shortly after it."""
 
     @property
     def before(self) -> Token:
@@ -48,9 +50,9 @@ def _homonyms(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
     """Each rule may give a token another role, and the first that does so stands."""
     tokens = [token for token in tokens if token.role not in ("epithet", "greeting")]
     for at, token in enumerate(tokens):
-        spot = _Spot(
-            tokens[max(at - 5, 0) : at], token, *[*tokens[at + 1 : at + 3], _EDGE, _EDGE][:2]
-        )
+        after, further = [*tokens[at + 1 : at + 3], _EDGE, _EDGE][:2]
+        is_causing = any(each.role == "goes" for each in tokens[at + 1 : at + 5])
+        spot = _Spot(tokens[max(at - 5, 0) : at], token, after, further, is_causing)
         rules = (_as_unit, _as_verb, _as_pointer, _as_repair, _as_small_word)
         role = next(filter(None, (rule(spot, lexicon) for rule in rules)), token.role)
         if role == "unit" or (role == "ones" and token.role == "unit"):
@@ -95,7 +97,7 @@ def _as_verb(spot: _Spot, lexicon: Lexicon) -> str | None:
     if token.words in lexicon.verbs and token.role == "adjective" and after.role in _DETERMINERS:
         return None if before.role in _DETERMINERS else "verb"
     if token.role == "make":
-        return "filler" if after.role in (*ACTIONS, "it", "them") else "unknown"
+        return "filler" if after.role in (*ACTIONS, "it", "them") or spot.is_causing else "unknown"
     starts = before.role in ("stop", "comma", "and", "then", "filler", "only")
     if token.role == "thing" and lexicon.is_place(token) and starts and has_object:
         return "onto" if after.role != "thing" else None
@@ -137,6 +139,8 @@ def _as_repair(spot: _Spot, _: Lexicon) -> str | None:
         )
     if token.text in ("never mind", "forget") and after.role in ("comma", "stop"):
         return "no"
+    if token.text == "i mean" and after.role == "stop":
+        return "filler"
     if token.text == "no" and after.role in ("thing", "adjective"):
         return None if spot.further.role == "goes" else "not"
     return None
@@ -151,6 +155,8 @@ def _as_small_word(spot: _Spot, lexicon: Lexicon) -> str | None:
         return "that"
     if token.text in ("whats", "what is") and before.role in (*ACTIONS, "and", "stop"):
         return "what"
+    if token.text == "not" and before.role in _HEADS and spot.after.role == "adjective":
+        return "isnt"
     if token.text == "by" and spot.after.role in ACTIONS:
         return "comma"
     if token.text == "there" and before.role in ("wish", "is"):
@@ -236,7 +242,13 @@ def _links(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
         after = [*tokens[at + 1 : at + 2], _EDGE][0]
         role, describes = token.role, after.role in (*PREPOSITIONS, "adjective", "trait", "there")
         is_relative = previous.role in (*_HEADS, "else")
-        if role == "of" and previous.role in (*_HEADS, "lid") and names_place(at + 1):
+        is_part = previous.role in ("one", "all")  # "One of the table mugs."
+        if (
+            role == "of"
+            and previous.role in (*_HEADS, "lid")
+            and names_place(at + 1)
+            and not is_part
+        ):
             role = "from"
         if role in PREPOSITIONS and after.role in PREPOSITIONS and names_place(at + 1):
             if role != "from" or after.role in ("atop", "in", "on"):
@@ -261,7 +273,7 @@ def _links(tokens: list[Token], lexicon: Lexicon) -> Iterator[Token]:
         elif role == "other" and token.text in ("else", "remaining") and is_relative:
             role = "else"
         elif role == "for":
-            role = "" if after.role in _OBJECTS | {"stop", "comma", "suits"} else "unknown"
+            role = "" if after.role in _OBJECTS | {"one", "stop", "comma", "suits"} else "unknown"
         elif role == "there" and previous.role in ("is", "goes") and after.role in _OBJECTS:
             role = ""
         if role:
