@@ -138,6 +138,7 @@ def test_a_built_in_site_is_never_written_to(name):
         run("capture", "--robot", "ur5", "--site", name)
 
 
+@pytest.mark.live
 def test_the_command_captures_from_the_drivers_alone(kitchen_from, scene_file, tmp_path, kitchen):
     scene, path = scene_file(*OBJECTS, layout=kitchen_from(COUNTER)), tmp_path / "home.yaml"
     with live_graph(graph.simulation(scene, tmp_path, speed=1.0)[:1], tmp_path) as live:

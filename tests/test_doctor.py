@@ -31,6 +31,8 @@ from ensue.ros.transforms import STATIC
 from ensue.ros.visitor import Visitor
 from ensue.state import geometry
 
+pytestmark = pytest.mark.live
+
 EMBEDDED = ["--arm-planner", "embedded"]
 
 

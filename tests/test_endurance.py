@@ -5,10 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from helpers import ensue_json
 
 from ensue.bench import endurance
 from ensue.ros import graph
+
+pytestmark = pytest.mark.live
 
 
 def test_a_steak_is_cooked_once_and_served_though_every_node_is_killed(tmp_path):

@@ -24,6 +24,8 @@ from ensue.ros.tool_client import run_tool
 from ensue.state.calls import Fault, Outcome, ToolCall
 from ensue.state.task import Clause, ErrorCode, Task, TaskError
 
+pytestmark = pytest.mark.live
+
 EXAMPLE = Path(__file__).parents[1] / "examples" / "send_task.py"
 
 

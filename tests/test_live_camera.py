@@ -21,6 +21,8 @@ from ensue.ros.transforms import STATIC
 from ensue.state import geometry
 from ensue.state.belief import Observation
 
+pytestmark = pytest.mark.live
+
 OVER_THE_TABLE = geometry.pose(0.5, -0.24, 0.6) @ np.diag([1.0, -1, -1, 1])
 
 

@@ -73,6 +73,7 @@ def test_the_outline_follows_a_real_task(scene_file):
     assert outline.goals == {"spam#1": "cupboard"}
 
 
+@pytest.mark.live
 def test_the_node_draws_what_is_believed_while_somebody_looks(tmp_path):
     process = graph.Process("markers", {"site": "kitchen", "robot": "mobile_panda"})
     with live_graph([process], tmp_path) as live:
@@ -112,6 +113,7 @@ def test_the_node_draws_what_is_believed_while_somebody_looks(tmp_path):
         assert live.wait(lambda: not any(viewer[group] for group in stale), 10)
 
 
+@pytest.mark.live
 def test_the_preview_follows_the_file_through_a_faulty_save(tmp_path):
     text = files.locate("site", "workcell").read_text()
     (path := tmp_path / "cell.yaml").write_text(text)

@@ -17,6 +17,8 @@ from ensue.ros.tool_client import run_tool
 from ensue.state import geometry
 from ensue.state.calls import Fault, ToolCall
 
+pytestmark = pytest.mark.live
+
 NAV2 = pytest.mark.ros_install("nav2_simple_commander")
 CRATE = {"centre": [-2.1, -0.9, 0.3], "size": [0.3, 0.3, 0.6]}
 STATIONS = {"far": [-3.4, -0.8, 180], "walled_in": [-1.2, -3.2, 0], "in_the_wall": [1.1, -1, 0]}

@@ -21,6 +21,8 @@ from ensue.ros.visitor import Visitor
 from ensue.state.calls import Fault
 from ensue.state.task import TaskError
 
+pytestmark = pytest.mark.live
+
 NAV2 = pytest.mark.ros_install("nav2_simple_commander")
 
 
