@@ -281,19 +281,21 @@ def test_a_real_llama_cpp_server_takes_both_schemas_and_its_faults_are_typed(
         with consulting(address) as asking, pytest.raises(TaskError, match="1 call: HTTP 401"):
             read(asking, situation)
         monkeypatch.setenv(KEY, SECRET)
-        with consulting(address, "plan", max_tokens=2, retries=0) as asking:
-            for ask in (read, plan):
-                with pytest.raises(TaskError, match="model_truncated"):
-                    ask(asking, situation)
 
-        # A whole plan would take this model a minute, so it is held to one action.
+        # Whole prompts and plans take this model minutes, so it gets a line and gives one action.
+        said = [{"role": "user", "content": "Pick up mug#1."}]
         schema = schemas.plan_schema(situation)
         schema["properties"]["question"] = {"type": "null"}
         schema["properties"]["actions"] |= {"minItems": 1, "maxItems": 1}
-        options = ModelOptions(planner="plan", server=address, model="small", retries=0)
-        with contextlib.closing(client.Client(options)) as real:
-            said = [{"role": "user", "content": "Pick up mug#1."}]
-            answer = real.submit(real.ask(said, schema, dict, client.Tally())).result(300)
+
+        def ask(schema, **more):
+            options = ModelOptions(planner="plan", server=address, model="small", retries=0, **more)
+            with contextlib.closing(client.Client(options)) as real:
+                return real.submit(real.ask(said, schema, dict, client.Tally())).result(300)
+
+        with pytest.raises(TaskError, match="model_truncated"):
+            ask(schemas.goal_schema(situation), max_tokens=2)
+        answer = ask(schema)
     stages = answers.actions_of(answer, "", situation)
     assert len(stages) == 1
     boxed = Condition("at", ("mug#1",), "box")
