@@ -141,7 +141,7 @@ class Estimator:
 
     def _register(self, observation: Observation, body: Body) -> bool:
         """True if any region is found to be elsewhere."""
-        moves = self._survey.register(observation, body)
+        moves = self._survey.register(observation, body, self._tracker.tracks.values())
         self._tracker.site = self._site
         self._tracker.shift(moves)
         for name in moves:

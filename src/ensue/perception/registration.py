@@ -27,6 +27,8 @@ _HEIGHT_REACH = 0.11
 _MIN_GAIN = 20
 _MIN_MOVE = 0.004
 _MOST_POINTS = 4000
+_DOUBT = 0.0035
+"""A real camera is not believed about a move smaller than this, times its distance squared."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ def _score(cloud: Cloud, boxes: list[Box]) -> float:
     return float(np.exp(-((_misfit(cloud, boxes)[0] / _FITS) ** 2)).sum())
 
 
-def _slide(cloud: Cloud, boxes: list[Box]) -> Pose:
+def _slide(cloud: Cloud, boxes: list[Box], doubt: float) -> Pose:
     """The move across the floor that fits boxes to points; none if that gains too little."""
     cloud = cloud[_misfit(cloud, boxes)[0] < REACH]
     cloud = cloud[:: len(cloud) // _MOST_POINTS + 1]
@@ -98,12 +100,22 @@ def _slide(cloud: Cloud, boxes: list[Box]) -> Pose:
         move = geometry.pose(x + dx, y + dy, yaw=turn) @ geometry.pose(-x, -y) @ move
         if gate == REACH and np.allclose(move, np.eye(4), atol=_MIN_MOVE / 4):
             return np.eye(4)
-    gain = _score(cloud, [box.moved(move) for box in boxes]) - _score(cloud, boxes)
+    best = _score(cloud, [box.moved(move) for box in boxes])
+    if doubt:  # Stray points draw an outline outwards, and where no side shows nothing resists.
+        far = geometry.apply(move, (x, y)) - (x, y)
+        for way in boxes[0].pose[:2, :2].T:
+            dx, dy = way * (far @ way)
+            for share in (1.0, 0.6, 0.3):
+                less = geometry.pose(-share * dx, -share * dy) @ move
+                if _score(cloud, [box.moved(less) for box in boxes]) > best - _MIN_GAIN / 2:
+                    move = less
+                    break
+    gain = best - _score(cloud, boxes)
     travel = np.linalg.norm(geometry.apply(move, cloud.points) - cloud.points, axis=1).max()
-    return move if gain > _MIN_GAIN and travel > _MIN_MOVE else np.eye(4)
+    return move if gain > _MIN_GAIN and travel > max(_MIN_MOVE, doubt) else np.eye(4)
 
 
-def _raise(cloud: Cloud, boxes: list[Box]) -> Pose:
+def _raise(cloud: Cloud, boxes: list[Box], doubt: float = 0.0) -> Pose:
     """The change in height that puts the boxes' tops where most level points over them are."""
     level = cloud.points[cloud.normals[:, 2] > 0.95]
     local = ((geometry.apply(geometry.invert(box.pose), level), box.size) for box in boxes)
@@ -116,7 +128,8 @@ def _raise(cloud: Cloud, boxes: list[Box]) -> Pose:
     counts, edges = np.histogram(gaps, 44, (-_HEIGHT_REACH, _HEIGHT_REACH))
     most = gaps[np.abs(gaps - edges[counts.argmax() : counts.argmax() + 2].mean()) < _FITS]
     convincing = len(most) > 2 * np.sum(np.abs(gaps) < _MIN_MOVE) + 5 * _MIN_GAIN
-    return geometry.pose(z=float(np.median(most)) if convincing else 0.0)
+    rise = float(np.median(most)) if convincing else 0.0
+    return geometry.pose(z=rise if abs(rise) > doubt else 0.0)
 
 
 class Registration:
@@ -144,14 +157,19 @@ class Registration:
         strays = np.sum((costs > _FITS) & (costs < REACH))
         return bool(boxes) and bool(strays > _MIN_GAIN / 2 or _raise(cloud, boxes)[2, 3])
 
-    def fit(self, cloud: Cloud, eye: Array) -> None:
+    def fit(self, cloud: Cloud, eye: Array, exact: bool = True) -> None:
         """First all nearby together, as when the base is not where it thinks; then each alone."""
+
+        def doubt(cloud: Cloud) -> float:
+            squares = np.sum((cloud.points - eye) ** 2, axis=1)
+            return 0.0 if exact or not len(cloud) else _DOUBT * float(np.median(squares))
+
         sparse = cloud[:: 1 + len(cloud) // _MOST_POINTS]
         nearby = [
             n for n in self._boxes if any(b.is_within(eye, _NEARBY) for b in self._placed([n]))
         ]
         if nearby:
-            self._fit(sparse, nearby, self._with_riders(nearby), lift=True)
+            self._fit(sparse, nearby, True, doubt(sparse))
         for name in self._boxes:
             around = geometry.Solids(self._placed([name]), REACH)
             if not around.contain(sparse.points).any():
@@ -161,8 +179,9 @@ class Registration:
             others = self._placed([each for each in self._boxes if each != name])
             middle = near.points.mean(axis=0)
             spread = float(np.linalg.norm(near.points - middle, axis=1).max())
-            own = near[_misfit(near, [b for b in others if b.is_within(middle, spread)])[0] > _FITS]
-            self._fit(own, [name], self._with_riders([name]), lift=self._supports[name] is None)
+            others = [box for box in others if box.is_within(middle, spread)]
+            own = near[_misfit(near, others)[0] > _FITS + doubt(near)]
+            self._fit(own, [name], self._supports[name] is None, doubt(near))
 
     def _with_riders(self, names: list[str]) -> list[str]:
         found = list(names)
@@ -171,7 +190,8 @@ class Registration:
         )
         return found
 
-    def _fit(self, cloud: Cloud, fitted: list[str], moved: list[str], lift: bool) -> None:
+    def _fit(self, cloud: Cloud, fitted: list[str], lift: bool, doubt: float) -> None:
+        moved = self._with_riders(fitted)
         for step in (_raise, _slide) if lift else (_slide,):
-            move = step(cloud, self._placed(fitted))
+            move = step(cloud, self._placed(fitted), doubt)
             self.moves |= {name: move @ self.moves[name] for name in moved}

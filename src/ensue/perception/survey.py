@@ -1,6 +1,7 @@
 """Reads depth against the site: where fixtures stand, how lids are, and what else is there."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,7 +14,17 @@ from ensue.perception.clutter import Clutter
 from ensue.perception.lids import LidGauge
 from ensue.perception.registration import Cloud, Registration
 from ensue.state import geometry
-from ensue.state.belief import SIGHT, UNKNOWN, Belief, Body, Lid, Observation, Shift
+from ensue.state.belief import (
+    SIGHT,
+    UNKNOWN,
+    Belief,
+    Body,
+    Detection,
+    Lid,
+    Observation,
+    Shift,
+    Track,
+)
 from ensue.state.geometry import Box, Pose, Solids, View
 
 _TOLERANCE = 0.022
@@ -53,7 +64,7 @@ class Survey:
         self._gauges = self._make_gauges()
         self.clutter.reset()
 
-    def register(self, seen: Observation, body: Body) -> dict[str, Pose]:
+    def register(self, seen: Observation, body: Body, tracks: Iterable[Track]) -> dict[str, Pose]:
         """Fit the fixtures to a frame. Gives the move of each region that this shifts."""
         if seen.camera not in self._fitted:
             return {}
@@ -61,10 +72,18 @@ class Survey:
         if max(geometry.separation(pose, seen.view.pose)) < 0.003 and seen.stamp < time + _REFIT:
             return {}
         self._fitted[seen.camera] = seen.view.pose, seen.stamp
-        if not self._registration.is_off(self._cloud(seen.view.coarse(_QUICK_WIDTH), seen, body)):
+        # What has no name may be furniture that is not where it was thought to be.
+        things: list[Detection | Track] = [
+            *seen.detections,
+            *(each for each in tracks if not (seen.exact or each.lost)),
+        ]
+        loose = [each.shape.box for each in things if each.kind != UNKNOWN]
+        if not self._registration.is_off(self._cloud(seen.view.coarse(_QUICK_WIDTH), loose, body)):
             return {}
         before = dict(self._registration.moves)
-        self._registration.fit(self._cloud(seen.view, seen, body), seen.view.pose[:3, 3])
+        self._registration.fit(
+            self._cloud(seen.view, loose, body), seen.view.pose[:3, 3], seen.exact
+        )
         after = self._registration.moves
         moves = {
             region: after[fixture] @ geometry.invert(before[fixture])
@@ -75,14 +94,12 @@ class Survey:
             self._adopt()
         return moves
 
-    def _cloud(self, view: View, seen: Observation, body: Body) -> Cloud:
+    def _cloud(self, view: View, objects: list[Box], body: Body) -> Cloud:
         """What is near enough to be sharp, and is no object, no raised lid and not the robot."""
         cloud = Cloud.of(view.grid(), view.pose[:3, 3])
         near = np.linalg.norm(cloud.points - view.pose[:3, 3], axis=1) < SIGHT
         cloud = cloud[near]
-        # What has no name may be furniture that is not where it was thought to be.
-        loose = [each.shape.box for each in seen.detections if each.kind != UNKNOWN]
-        loose += self._panels(raised=True)
+        loose = objects + self._panels(raised=True)
         cloud = cloud[~Solids(loose, _TOLERANCE / 2).contain(cloud.points)]
         return cloud[~self._kinematics.on_robot(body, cloud.points, _TOLERANCE)]
 
