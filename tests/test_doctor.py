@@ -33,6 +33,7 @@ from ensue.state import geometry
 
 pytestmark = pytest.mark.live
 
+LABELS = "--segmenter", "labels"
 EMBEDDED = ["--arm-planner", "embedded"]
 
 
@@ -160,7 +161,7 @@ def drivers(empty, robot, request):
 
 def test_each_fault_in_the_data_is_found_and_none_ends_a_launch(empty, drivers):
     launch = preflight("mobile_panda", 60, "nav2")
-    status, found = diagnosis(empty, doctor("mobile_panda", "kitchen", *EMBEDDED))
+    status, found = diagnosis(empty, doctor("mobile_panda", "kitchen", *EMBEDDED, *LABELS))
     assert status == 1
     failures = {
         ("qos", "topics.joint_states"): "Best effort publisher",
@@ -196,7 +197,9 @@ def test_a_rival_localiser_and_the_wrong_kind_of_velocity_are_found(empty, drive
     localiser.publish(TFMessage(transforms=[to_transform(np.eye(4), "world", "odom", 0.0)]))
     changes = {"base.stamped": False, "cameras.wrist.on_arm": False, "parked.left_wheel_joint": 0}
     path = robot_file(tmp_path / "robot.yaml", "mobile_panda", changes)
-    _, found = diagnosis(empty, doctor(path, "kitchen", *EMBEDDED, "--navigator", "embedded"))
+    _, found = diagnosis(
+        empty, doctor(path, "kitchen", *EMBEDDED, *LABELS, "--navigator", "embedded")
+    )
     failures = {
         ("posture", "parked.left_wheel_joint"): "set parked.left_wheel_joint to 0.500",
         ("type", "base.stamped"): "set base.stamped to true",

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import itertools
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ from ensue.cli.models import chosen_models
 from ensue.llm.options import CLASSICAL
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
+from ensue.sim.optics import sensors_for
 from ensue.sim.scene import load_scene
 from ensue.state.task import TaskError
 
@@ -79,7 +81,7 @@ def _trials(options: argparse.Namespace) -> list[Trial]:
         arrange(scene, options.seed, name)
     usual = Trial("", segmenter=options.segmenter, without=options.without, replans=options.replans)
     return [
-        replace(usual, scene=name, seed=seed, model=model)
+        replace(usual, scene=name, seed=seed, model=model, sensors=options.sensors or "")
         for model in chosen_models(options)
         for seed in range(options.seed, options.seed + (options.trials or 10))
         for name in names
@@ -160,9 +162,8 @@ def _tamp(options: argparse.Namespace) -> Report:
 
 def _disturbance(options: argparse.Namespace) -> Report:
     count = options.trials or disturbance.TRIALS
-    rows, path = _run(
-        options, disturbance.trials(options.seed, count, options.segmenter, options.sim)
-    )
+    trials = disturbance.trials(options.seed, count, options.segmenter, options.sim)
+    rows, path = _run(options, [replace(each, sensors=options.sensors or "") for each in trials])
     upset, _, calm = disturbance.groups(rows)
     _show(figures := disturbance.figures(rows))
     return _report(figures, tamp.failures(upset + calm), path)
@@ -222,6 +223,21 @@ def _local_jobs(options: argparse.Namespace) -> int:
     return options.jobs or len(os.sched_getaffinity(0))
 
 
+def _perception(options: argparse.Namespace) -> Report:
+    from ensue.bench import perception
+
+    if options.sim != "mujoco" or options.backend != "loky":
+        raise InputError("the perception suite runs in MuJoCo, on this machine")
+    seeds = range(options.seed, options.seed + (options.trials or perception.TRIALS))
+    sensors, done = sensors_for(options.segmenter, options.sensors or ""), []
+    with _progress("perception", len(seeds) * len(perception.SCENES)) as advance:
+        for seed, name in itertools.product(seeds, perception.SCENES):
+            done += list(perception.sittings(name, seed, options.segmenter, sensors))
+            advance()
+    _show(figures := perception.figures(done))
+    return _report(figures, {}, None)
+
+
 def _shapes(options: argparse.Namespace) -> Report:
     from ensue.bench import shapes
 
@@ -243,6 +259,7 @@ _SUITES = {
     "disturbance": _disturbance,
     "reaction": _reaction,
     "endurance": _endurance,
+    "perception": _perception,
     "shapes": _shapes,
     "preferences": _preferences,
     "requests": _requests,
@@ -260,6 +277,8 @@ def main(options: argparse.Namespace) -> Outcome:
     for name in ("scenes", "without", "planner", "server", "replans"):
         if getattr(options, name) is not None and options.suite != "tamp":
             raise InputError(f"--{name}: the {options.suite} suite has fixed cases")
+    if options.sensors and options.suite not in ("tamp", "disturbance", "perception"):
+        raise InputError(f"--sensors: the {options.suite} suite has fixed ones")
     try:
         return True, _SUITES[options.suite](options)
     except TaskError as error:

@@ -18,7 +18,7 @@ _STYLES = {Status.WARNING: "yellow", Status.FAILED: "bold red", Status.UNCHECKED
 
 def main(options: argparse.Namespace) -> Outcome:
     robot, site = load_robot(options.robot), load_site(options.site)
-    choices = Choices("labels", options.arm_planner, options.navigator)
+    choices = Choices(options.segmenter, options.arm_planner, options.navigator)
     with contextlib.closing(Visitor("ensue_doctor", options.namespace)) as visitor:
         say("Listening to the robot. Keep it still; nothing will be moved.", "dim")
         findings = examine(visitor, robot, site, choices)

@@ -86,6 +86,11 @@ def parser() -> argparse.ArgumentParser:
             help="what finds objects in images (default labels)",
         )
         each.add_argument(
+            "--sensors",
+            choices=("ideal", "real"),
+            help="real ones have noise, latency and varied colours (default real, but for labels)",
+        )
+        each.add_argument(
             "--without",
             choices=("discovery", "verification", "fallback"),
             help="turn one mechanism off, in MuJoCo",
@@ -109,6 +114,7 @@ def parser() -> argparse.ArgumentParser:
         "disturbance",
         "reaction",
         "endurance",
+        "perception",
         "shapes",
         "preferences",
     )
@@ -167,6 +173,7 @@ def _add_live_commands(commands: "argparse._SubParsersAction[_Parser]") -> None:
     live = "robot", "site", "namespace"
     doctor = command(commands, "doctor", "check a live robot, without moving it", *live)
     doctor.add_argument("--arm-planner", choices=("moveit", "embedded"), default="moveit")
+    doctor.add_argument("--segmenter", default="exemplar", metavar="NAME", help="as it is launched")
     doctor.add_argument("--navigator", choices=("nav2", "embedded"), default="nav2")
     tool = command(commands, "tool", "run one tool on a live robot", "namespace")
     tool.add_argument("name", metavar="TOOL", help="such as stow, pick or navigate")

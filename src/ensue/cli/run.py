@@ -85,7 +85,9 @@ def main(options: argparse.Namespace) -> Outcome:
         request = scene.request if options.request is None else options.request
         frames = Path(scratch) if options.animation else None
         trial = Trial(name, options.seed, request, options.segmenter, options.without, frames)
-        trial = with_model(replace(trial, user=options.user), options)
+        trial = with_model(
+            replace(trial, user=options.user, sensors=options.sensors or ""), options
+        )
         say(f"Request: {request[:500]}", "bold")
         if options.sim == "gazebo":
             from ensue.bench import in_gazebo
