@@ -29,6 +29,8 @@ _MIN_PIXELS = 20
 _SMALLEST, _LARGEST = 0.015, 0.6
 _WELL_APART = 0.05
 _AFLOAT = 0.03
+_DEEP = 0.25
+"""A cup or a bowl is at least this high for its length, and a tray is not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +186,7 @@ class Clusterer:
 
 
 def things_in(groups: list[Cluster]) -> list[Cluster]:
-    pieces = [piece for group in groups for piece in _unpack(group)]
+    pieces = [piece for group in groups for piece in _join(list(_unpack(group)))]
     return [each for each in _mend(pieces) if each.is_object]
 
 
@@ -199,6 +201,27 @@ def _unpack(group: Cluster) -> Iterator[Cluster]:
                     rest &= ~on_rim
                     yield replace(group[on_rim], closed=rim.is_closed)
     yield from group[rest].pieces()
+
+
+def _join(pieces: list[Cluster]) -> list[Cluster]:
+    """A cup's far wall shows apart from its near one. What is in a tray is no part of it."""
+    joined: list[Cluster] = []
+    for piece in sorted(pieces, key=lambda each: -each.found.shape.polygon.area):
+        own = piece.found.shape.polygon
+        for index, body in enumerate(joined):
+            length, _, height = body.size
+            shared = body.found.shape.polygon.buffer(_GAP).intersection(own).area
+            if (
+                height > _DEEP * length
+                and shared > own.area / 3
+                and piece.size[2] < height + _GAP
+                and rims.thin(piece.points, piece.resolution, level=False).mean() > 0.6
+            ):
+                joined[index] = body + piece
+                break
+        else:
+            joined.append(piece)
+    return joined
 
 
 def _mend(pieces: list[Cluster]) -> list[Cluster]:

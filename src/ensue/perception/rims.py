@@ -42,8 +42,8 @@ class Rim:
         return self.outline.area > _CLOSED * shapely.oriented_envelope(self.outline).area
 
 
-def thin(points: Array, resolution: float) -> Mask:
-    """The points of walls that are as high as most others."""
+def thin(points: Array, resolution: float, level: bool = True) -> Mask:
+    """The points of walls; if they are to be level, only those as high as most others."""
     side = max(0.004, 1.5 * resolution)
     cells = tuple((np.floor((points[:, :2] - points[:, :2].min(axis=0)) / side).astype(int) + 2).T)
     tops = np.full(np.max(cells, axis=1) + 3, -np.inf)
@@ -51,7 +51,7 @@ def thin(points: Array, resolution: float) -> Mask:
     taken = ndimage.minimum_filter(ndimage.maximum_filter(np.isfinite(tops), 2), 2, origin=-1)
     width = round(_SOLID / side) | 1
     walls = ~ndimage.maximum_filter(ndimage.minimum_filter(taken, width), width + 4)[cells]
-    if not walls.any():
+    if not (level and walls.any()):
         return walls
     heights = ndimage.maximum_filter(tops, 3)[cells]
     return walls & (np.abs(heights - np.median(heights[walls])) < _LEVEL)
