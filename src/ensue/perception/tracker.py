@@ -35,6 +35,13 @@ _SHARPEST = 0.0025
 """All measurements with finer pixels than this are equally good."""
 
 
+def _dwarfs(body: Track, bit: Track) -> bool:
+    """Whether one was seen whole, and the other only as a small glimpse."""
+    return (
+        body.whole and not bit.whole and bit.shape.polygon.area < _GLIMPSE * body.shape.polygon.area
+    )
+
+
 class Tracker:
     def __init__(self, site: Site) -> None:
         self.tracks: dict[str, Track] = {}
@@ -90,7 +97,9 @@ class Tracker:
     def _distance_to_grip(self, track: Track, point: shapely.Point) -> float:
         kind = self.site.domain.kinds.get(track.kind)
         outline = track.shape.polygon
-        return point.distance(outline.exterior if kind and kind.tray else outline.centroid)
+        if kind and kind.tray:
+            return point.distance(outline.exterior)
+        return point.distance(outline if len(track.shape.relief) else outline.centroid)
 
     def carry(self, tcp: Pose) -> None:
         motion = tcp @ geometry.invert(self._grasped_at)
@@ -193,13 +202,12 @@ class Tracker:
         return kept, glimpsed
 
     def _drop_bits(self, now: float) -> None:
-        """What had no name may turn out to have been a part of something that has."""
-        named = [
-            each for each in self.tracks.values() if each.kind != UNKNOWN and each.last_seen == now
-        ]
+        """What had no name may turn out to have been a part of something named, or larger."""
+        seen = [each for each in self.tracks.values() if each.last_seen == now]
         for track in list(self.tracks.values()):
             loose = track.kind == UNKNOWN and track.id not in self._handled
-            if loose and made_of(track, named, self._trays):
+            bodies = [each for each in seen if each.kind != UNKNOWN or _dwarfs(each, track)]
+            if loose and made_of(track, bodies, self._trays):
                 del self.tracks[track.id]
 
     def _lose(self, track: Track, now: float) -> None:

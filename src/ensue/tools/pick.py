@@ -16,12 +16,15 @@ from ensue.state.geometry import Array, Pose, Prism
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
 from ensue.tools.place import placements, way_out
+from ensue.tools.postures import look
 from ensue.tools.runner import Steps, argument, finish
 
 _FROM_ABOVE = np.radians([90, 65, 45])
 _FROM_SIDE = np.radians([60, 45, 75, 90])
 _TRIES = 4
 _CORNER = 0.014
+_SHARP = 0.0025
+_WIDER_FIRST = 0.2
 _MOVED = 0.006
 """A grasp is planned afresh if a closer look moves any of the outline by more than this."""
 
@@ -40,11 +43,18 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         raise ToolError(Fault.BAD_CALL, f"{arm.senses.belief.held.id} is held already")
     mover = arm.mover
     missed: list[Pose] = []
-    for _ in range(_TRIES if arm.fallback else 1):
+    tries = _TRIES if arm.fallback else 1
+    for tried in range(tries):
         track = argument(call, 0, arm.senses.belief.tracks, "an object")
         if track.lost or not track.whole:
             break
-        plan = yield from _plan(arm, track, call, missed)
+        try:
+            plan = yield from _plan(arm, track, call, missed)
+        except ToolError as error:
+            if error.outcome.code is not Fault.NO_GRASP or tried or tries == 1:
+                raise
+            yield from _look_closer(arm, track, error)
+            continue
         empty = Setting(arm.senses.belief)
         fingers = mover.spread(plan.gap)
         try:
@@ -58,7 +68,7 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         yield from finish(fingers)
         yield from arm.senses.glance()
         seen = argument(call, 0, arm.senses.belief.tracks, "an object")
-        if seen.lost or not _still_fits(arm, plan, seen):
+        if seen.lost or not _still_fits(arm, plan, seen, exact=tried < _TRIES // 2):
             continue
         yield from mover.ease(plan.out[::-1], empty)
         if (yield from mover.squeeze()):
@@ -73,12 +83,28 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
     raise ToolError(Fault.GRASP_MISSED, f"{call.args[0]} was not where the gripper went for it")
 
 
-def _still_fits(arm: Arm, plan: _Plan, seen: Track) -> bool:
-    """Whether a grasp survives a closer look. A relief shows that where the fingers go."""
+def _look_closer(arm: Arm, track: Track, error: ToolError) -> Steps[None]:
+    """From afar, a thin wall or a handle blurs. The error stands if no better look is to be had."""
+    on_arm = any(each.on_arm for each in arm.robot.cameras.values())
+    blurred = len(_solid(arm, track).relief) and track.resolution > _SHARP
+    if not (on_arm and blurred and track.region in arm.regions):
+        raise error
+    try:
+        yield from look(arm, ToolCall("look", (track.region,)).having(attempt=1.0, focus=track.id))
+    except ToolError as failed:
+        raise error if failed.outcome.code is Fault.NO_PATH else failed from None
+    yield from arm.senses.glance()
+
+
+def _still_fits(arm: Arm, plan: _Plan, seen: Track, exact: bool) -> bool:
+    """Whether a grasp survives a closer look. A relief shows that where the fingers go.
+
+    An outline is not always to be held to exactly: the fingers hide another bit in each look.
+    """
     shape, before = _solid(arm, seen), plan.load.track.shape
-    if not len(shape.relief):
+    if exact and not len(shape.relief):
         return shape.polygon.hausdorff_distance(before.polygon) <= _MOVED
-    in_place = math.dist(shape.centre, before.centre) <= _MOVED
+    in_place = math.dist(shape.centre, before.centre) <= 2 * _MOVED
     return in_place and grasps.fits(shape, plan.load.tcp, plan.gap, arm.robot.gripper)
 
 
@@ -110,6 +136,13 @@ def _grasps(
         for pinch in pinches
         for tcp in grasps.grasp_poses(shape, pinch, pitch, gripper, floor)
     ]
+    if len(shape.relief):  # Its far side may not have been seen, so wider fingers are safer.
+        options += [
+            (cost - _WIDER_FIRST, tcp.copy(), wider)
+            for cost, tcp, gap in options
+            if (wider := grasps.opening(gap, gripper)) > gap
+            and grasps.fits(shape, tcp, wider, gripper)
+        ]
     options.sort(key=lambda option: option[0])
     gaps = {id(tcp): gap for _, tcp, gap in options}
     for tcp, joints in arm.planner.postures(option[:2] for option in options):
