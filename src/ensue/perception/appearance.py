@@ -28,7 +28,9 @@ _OPPONENT = np.array([[1, -0.5, -0.5], [0, 0.866, -0.866]])
 _SHARES = np.linspace(0.08, 0.92, 7)
 _BRIGHTNESS = 0.25
 """How much brightness counts beside hue and saturation, which light changes less."""
-PALETTE = (len(_HUES) + 1) * len(_SHARES)
+HUES = len(_HUES) * len(_SHARES)
+PALETTE = HUES + len(_SHARES)
+"""A palette has so many numbers, of which the first are of hue."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ _UPRIGHT = 0.15
 """Differences in height count for this much."""
 _MIN_PIXELS = 20
 _SMALLEST, _LARGEST = 0.015, 0.6
+_BIT = 0.025
 _WELL_APART = 0.05
 _AFLOAT = 0.03
 _DEEP = 0.25
@@ -140,14 +141,19 @@ class Cluster:
         labels = self._labels(gap, 3)
         counts = np.bincount(labels + 1)[1:]
         large, small = np.flatnonzero(counts >= _MIN_PIXELS), np.flatnonzero(counts < _MIN_PIXELS)
+        bits = [
+            each for each in large if np.ptp(self.points[labels == each, :2], axis=0).max() < _BIT
+        ]
+        if len(bits) < len(large):
+            small = np.append(small, bits).astype(int)
         if len(large) and len(small):  # A thin part, such as a handle, comes off in noisy depth.
-            bodies = np.flatnonzero(np.isin(labels, large))
+            bodies = np.flatnonzero(np.isin(labels, np.setdiff1d(large, small)))
             tree = KDTree(self.points[bodies])
             for label in small:
                 gaps, nearest = tree.query(self.points[labels == label])
                 if gaps.min() < 2 * gap:
                     labels[labels == label] = labels[bodies[nearest[gaps.argmin()]]]
-        for label in large:
+        for label in np.intersect1d(large, labels):
             yield self[labels == label]
 
     @property

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ensue.model.files import InputError
 from ensue.perception import appearance, splitting
-from ensue.perception.appearance import PALETTE, Cutout
+from ensue.perception.appearance import HUES, PALETTE, Cutout
 from ensue.perception.clusters import Cluster, Clusterer, things_in
 from ensue.perception.examples import Examples, enrolled
 from ensue.perception.familiar import Embeddings, Stills
@@ -18,7 +18,8 @@ from ensue.perception.segmenters import Setup
 from ensue.state.belief import UNKNOWN
 from ensue.state.geometry import Array
 
-_FEATURES, _PALETTE = 0.42, 0.125
+_FEATURES = 0.42
+_PALETTE, _PALETTE_SHARE = 0.09, 0.17
 _SIZE, _SIZE_SHARE = 0.008, 0.08
 """Differences from an example that would each add 1 to the misfit."""
 _UNSEEN, _UNSEEN_RIM = 3.0, 12.0
@@ -53,12 +54,15 @@ class Namer:
         self._kinds = np.array([kind for kind, each in examples.items() for _ in each.sizes])
         self._features = [row for each in every for row in each.features]
         self._palettes = np.vstack([np.empty((0, PALETTE)), *(each.palettes for each in every)])
+        # The stronger a colour, the more it differs from one specimen and one light to another.
+        strengths = np.sqrt(np.mean(self._palettes[:, :HUES] ** 2, axis=1))
+        self._latitudes = PALETTE * (_PALETTE + _PALETTE_SHARE * strengths) ** 2
         self._sizes = np.vstack([np.empty((0, 3)), *(each.sizes for each in every)])
 
     def rough(self, cutout: Cutout, leeway: float = 1.0) -> Array:
         """For each example, the part of the misfit that needs no model."""
         differences = self._palettes - cutout.palette
-        colour = np.einsum("ij,ij->i", differences, differences) / PALETTE / _PALETTE**2
+        colour = np.einsum("ij,ij->i", differences, differences) / self._latitudes
         if cutout.size is None:
             return colour + _SIZELESS
         excess = (cutout.size - self._sizes) / (_SIZE + _SIZE_SHARE * self._sizes)

@@ -30,11 +30,18 @@ def cuts(cluster: Cluster, colours: Colours) -> list[tuple[Cluster, Cluster]]:
     traits = np.column_stack([cluster.points[tops, 2] / _HEIGHT, colours[tops] / _COLOUR])
     found = []
     for way, offset in filter(None, (_at_change(flat, traits), _at_waist(flat, side))):
-        beyond = cluster.points[:, :2] @ way > offset
-        a, b = (max(cluster[half].pieces(), key=len, default=None) for half in (beyond, ~beyond))
+        past = cluster.points[:, :2] @ way - offset
+        a, b = _half(cluster, past), _half(cluster, -past)
         if a and b and min(a.size[1], b.size[1]) > _THINNEST:
             found.append((a, b))
     return found
+
+
+def _half(cluster: Cluster, past: Array) -> Cluster | None:
+    """What lies past a cut, without any of a taller neighbour's wall."""
+    heights = cluster.points[:, 2]
+    top = heights.max(where=past > _SEAM, initial=-np.inf) + _HEIGHT / 2
+    return max(cluster[(past > 0) & (heights < top)].pieces(), key=len, default=None)
 
 
 def _at_change(flat: Array, traits: Array) -> tuple[Array, float] | None:

@@ -145,7 +145,7 @@ class Feed:
         topic, others = getattr(self._camera, self._reads), self._images[self._reads]
         if not others:
             raise _IncompleteError(f"no image has come on {topic}")
-        nearest = min(others, key=lambda each: abs(_stamp(each) - stamp))
+        nearest = min(reversed(others), key=lambda each: abs(_stamp(each) - stamp))
         if abs(_stamp(nearest) - stamp) > (_APART if self._reads == "color" else 0.0):
             raise _IncompleteError(f"no image on {topic} has the time of a depth image")
         return nearest
