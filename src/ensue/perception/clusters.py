@@ -148,9 +148,9 @@ class Cluster:
             small = np.append(small, bits).astype(int)
         if len(large) and len(small):  # A thin part, such as a handle, comes off in noisy depth.
             bodies = np.flatnonzero(np.isin(labels, np.setdiff1d(large, small)))
-            tree = KDTree(self.points[bodies])
+            tree = KDTree(self.points[bodies] * (1, 1, _UPRIGHT))
             for label in small:
-                gaps, nearest = tree.query(self.points[labels == label])
+                gaps, nearest = tree.query(self.points[labels == label] * (1, 1, _UPRIGHT))
                 if gaps.min() < 2 * gap:
                     labels[labels == label] = labels[bodies[nearest[gaps.argmin()]]]
         for label in np.intersect1d(large, labels):
