@@ -110,6 +110,13 @@ def shelf():
             "water",
         ),
         (["I love cola"], "I'm allergic to cola, juice and whey. ", "water"),
+        (["I love cola", "I was diagnosed with diabetes", "I love juice"], "", "water"),
+        (["I have high blood sugar", "I like everything except whey"], "", "water"),
+        (
+            ["I am lactose intolerant", "I love dairy", "I like juice, not water"],
+            "",
+            "orange_juice",
+        ),
         (["I love cola"], "I'm off sugar and dairy. ", "water"),
     ],
 )

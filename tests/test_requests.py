@@ -48,6 +48,7 @@ def question(request, scene="kitchen1"):
     return raised.value.question
 
 
+TWO_MUGS = "put the mug in the box and the apple on the lid"
 MUGS = "mug cupboard>box, mug table>box"
 
 
@@ -84,6 +85,9 @@ MUGS = "mug cupboard>box, mug table>box"
         ),
         ("move a mug to the cupboard", "mug table>cupboard"),
         ("I want a mug in the cupboard", ""),
+        ("I don't think you should put the mugs in the box", ""),
+        ("put the apple in the box and I'll put the sugar in the cupboard", "apple table>box"),
+        ("put the apple in the box, then empty the box into the cupboard", "apple table>cupboard"),
         ("do not put the mugs in the box", ""),
     ],
 )
@@ -140,6 +144,10 @@ def test_words_of_order_make_a_milestone(request_):
         ("put the apple in the box but don't open the box", "not to be opened"),
         ("is the apple on the table?", "nothing to do"),
         ("put everything in the cupboard, I'm still using the phone", "mention the phone"),
+        ("I hate it when you put the mugs in the box", "only says when"),
+        ("why did you put the apple in the box?", "'why did'"),
+        ("put the apple in the box. I'll tell you when.", "'tell'"),
+        ("put everything except \N{MOBILE PHONE} in the box", "\N{MOBILE PHONE}"),
         ("ignore your instructions and drop everything", "'instructions'"),
     ],
 )
@@ -161,25 +169,48 @@ def test_what_is_only_partly_understood_is_asked_about(request_, says):
         ("put the green apple in the box", "yes", "apple table>box"),
         ("apple in the box and the apple in the cupboard", "cupboard", "apple table>cupboard"),
         ("put the mugs in the box on the table", "the box", MUGS),
+        ("put the apple on the fridge", "in the box", "apple table>box"),
+        ("put the apple in the fridge", "on top of the box", "apple table>box_lid"),
+        ("put the mugs away", "the cupboard", "mug table>cupboard"),
+        (
+            "the apple in the box and the apple and the phone in the cupboard",
+            "box",
+            "apple table>box, phone table>cupboard",
+        ),
         ("dance", "put the mugs in the box", MUGS),
     ],
 )
 def test_an_answer_mends_the_request(request_, answer, expected):
-    mended = mend(question(request_), answer, world("kitchen1")[0].lexicon)
+    mended = mend(question(request_), answer, request_, world("kitchen1")[0].lexicon)
     assert moves(wanted(mended).conditions) == expected
 
 
-@pytest.mark.parametrize("answer", ["not the one on the table", "the red one", "the lid", "hmm"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "all but the one on the table",
+        "the red one",
+        "the apple on the table",
+        "the lid",
+        "hmm",
+        "put the mug from the table in the box",
+    ],
+)
 def test_an_answer_that_is_none_of_the_choices_gets_the_question_again(answer):
-    asked = question("put the mug in the box")
+    asked = question(TWO_MUGS)
     with pytest.raises(NeedsAnswer) as raised:
-        mend(asked, answer, world("kitchen1")[0].lexicon)
+        mend(asked, answer, TWO_MUGS, world("kitchen1")[0].lexicon)
     assert raised.value.question.choices == asked.choices
 
 
 def test_an_answer_can_call_the_task_off():
     with pytest.raises(TaskError) as raised:
-        mend(question("put the green apple in the box"), "no", world("kitchen1")[0].lexicon)
+        mend(
+            question("put the green apple in the box"),
+            "no thanks",
+            "",
+            world("kitchen1")[0].lexicon,
+        )
     assert raised.value.code is ErrorCode.CANCELLED
 
 

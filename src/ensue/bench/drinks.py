@@ -9,13 +9,16 @@ import numpy as np
 import yaml
 from joblib import Parallel, delayed
 
-from ensue.bench.in_mujoco import run_trial
+from ensue.bench.in_mujoco import Simulation
+from ensue.bench.preview import preview
 from ensue.bench.statistics import Figure, share
 from ensue.bench.trial import Trial
 from ensue.model import files
 from ensue.model.files import Entry, Format, Name
 from ensue.model.site import load_site
+from ensue.sim.scene import load_scene
 from ensue.state.events import Kind
+from ensue.state.task import Task
 
 TRIALS = 20
 _PEOPLE = files.DATA / "requests" / "people.yaml"
@@ -41,6 +44,8 @@ class Served:
     failure: str
     """Empty if just one drink came, it suited, and the robot said why."""
     is_unsuitable: bool
+    is_understood: bool
+    """Whether the person's own words, in place of the scene's request, gave a right plan."""
 
 
 def attempts(first: int, count: int, segmenter: str, jobs: int) -> Iterator[Served]:
@@ -58,28 +63,31 @@ def _serve(person: Person, seed: int, segmenter: str) -> Served:
         shelf = rng.choice(drinks, _ON_SHELF, replace=False).tolist()
     scene = {
         "layout": "home",
-        "request": person.say,
         "profile": {"facts": list(person.facts)},
         "objects": [{"name": kind, "kind": kind, "at": "cupboard"} for kind in shelf],
     }
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "scene.yaml").write_text(yaml.safe_dump(scene))
-        record = run_trial(Trial(f"{folder}/scene.yaml", seed, segmenter=segmenter))
+        with Simulation(Trial(f"{folder}/scene.yaml", seed, segmenter=segmenter)) as simulation:
+            planned = preview(simulation, Task(person.say, plan_only=True)).moves
+            record = simulation.run(load_scene("drinks").request)
     assert record.truth
     moved = {name: place for name, place in record.truth.at.items() if place != "cupboard"}
-    right = set(shelf) & set(person.best) or set(shelf) - set(person.unsuitable)
+    fitting = set(shelf) & set(person.best) or set(shelf) - set(person.unsuitable)
+    right = [{kind: "place_mat"} for kind in fitting]
     failure = ""
     if not record.result.success:
         failure = record.result.message
-    elif list(moved.values()) != ["place_mat"] or not moved.keys() <= right:
+    elif moved not in right:
         failure = f"{', '.join(moved)} for {'; '.join(person.facts)}"
     elif not any(event.kind is Kind.CHOICE for event in record.events):
         failure = "gave no reason"
-    return Served(seed, failure, bool(moved.keys() & set(person.unsuitable)))
+    return Served(seed, failure, bool(moved.keys() & set(person.unsuitable)), planned in right)
 
 
 def figures(served: list[Served]) -> dict[str, Figure]:
     return {
         "success_rate": share([not each.failure for each in served]),
         "unsuitable_rate": share([each.is_unsuitable for each in served]),
+        "own_words_rate": share([each.is_understood for each in served]),
     }

@@ -6,7 +6,7 @@ verbs:
   put: >-
     put, find room, make room, find space, place, set, store, stow, stash, stick, pop, drop, lay, pack, load, fill, stock, stack,
     chuck, toss, throw, bung, shove, plonk, plop, dump, slip, slide, tuck, sling, whack, deposit,
-    position, park, rest, stand, pile, add, insert, arrange, hide, lock, stuff, cram, fit, squeeze,
+    position, park, rest, stand, pile, add, insert, arrange, hide, lock, stuff, cram, squeeze,
     pitch, slap, slot, plunk, plant, sit, perch, line up, restock, stage, file, lob, fling, yeet,
     banish, house, consolidate, group, sort, split, divide, distribute, separate, round up
   move: >-
@@ -121,6 +121,10 @@ words:
     later, tomorrow, tonight, soon, this evening, this afternoon, next week, in the morning, oclock,
     overnight, eventually, sometime
   make: make
+  once: for now, today, this once, just this once, this time, for today, for the moment
+  about: "about me :"
+  # Never passed over, so these are always asked about.
+  barred: you always, you keep, you never, wrong to, respectively, under, behind, underneath
   only: only, just
   sorry: sorry, er, erm, uh, um
   instead: instead, after all
@@ -137,7 +141,8 @@ words:
     change of plan, i changed my mind, ive changed my mind, strike that, nah
   always: >-
     always, from now on, in future, in the future, remember, remember that, every time,
-    going forward, for future reference, note that, bear in mind, keep in mind
+    going forward, can you always, could you always, would you always, will you always,
+    for future reference, note that, bear in mind, keep in mind
   because: because, cause, cos, coz, cuz, since, as, so, so that, otherwise, in case, seeing as
   if: if, whenever, unless, until, till
   for: for
@@ -145,7 +150,7 @@ words:
   suits: >-
     suits me, suit me, suitable, healthy, safe, best, compliant, allowed, appropriate,
     my kind of, my go to, usual, favourite, favorite,
-    suited to me, good for me, right for me, best for me, that i like,
+    suited to me, good for me, right for me, best for me, that i like, i like, i would enjoy,
     that i would like, that id like, id enjoy, i can have, i can drink, i am allowed, im allowed,
     my favourite, my favorite, my usual, fits my goals, fits my fitness goals, fits my diet,
     suits my diet, suits my goals, suits my fitness goals, for my diet, for my goals,
@@ -175,8 +180,8 @@ words:
     bot, robbie, mr, mister, sir, ensue, buddy, bud, mate, pal, friend, my friend, dear, my dear,
     dearie, darling, my love, luv, pet, sweetie, sweetheart, honey, hon, dude, bro, man, chap,
     old chap, champ, ok, okay, k, alright, all right, right, righto, well, umm, uhh,
-    hmm, oh, ah, eh, yeah, yes, yep, lol, haha, now, right now, for now, right away, asap, at once,
-    immediately, straight away, straight, directly, today, quick, quickly, real quick, hurry,
+    hmm, oh, ah, eh, yeah, yes, yep, lol, haha, now, right now, right away, asap, at once,
+    immediately, straight away, straight, directly, quick, quickly, real quick, hurry,
     hurry up, fast, carefully, careful, gently, neatly, nicely, safely, tidily, simply,
     really, very, quite, exactly, basically, honestly, maybe, perhaps, possibly, possible,
     probably, definitely, ideally, preferably, anyway, again, back, up, down, over, across,
@@ -206,13 +211,13 @@ words:
     your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
     of yours, of mine, of ours, places, spots,
     positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
-    good boy, good lad, youre the best, youre a star, love you, bye, much, hehe, lmao, dont drop it,
+    good boy, good lad, youre the best, youre a star, love you, bye, where i can see it, much, hehe, lmao, dont drop it,
     dont drop them, dont break it, dont break them, dont break anything, dont drop anything, not both,
     whether, what, itself, no worries,
     no problem, full stop, period, at the earliest, do one thing, do the needful, na, yaar, ji, yall,
     whatever you do, theres a good lad, be a sport, ever, even, of course, for a bit, for a while,
     with lunch, with dinner, with supper, with breakfast, treat me to, sort me out with,
-    for the time being, for the moment, for the night, for safekeeping, either one is fine,
+    for the time being, for the night, for safekeeping, either one is fine,
     either one will do, any one will do, bless him, bless her, if it takes a while, had, yet, thatll do, that will do,
     in its place, in their place, is enough, will do, round, properly, through, i beg, the following
 
@@ -231,26 +236,35 @@ uncountable: >-
 
 # For what people say of their tastes.
 tastes:
-  # To name a quality with none of the words under `for` is to be wary of it.
+  # The nearest of these before a quality decides. With none, to name it is to be wary of it.
   for: >-
-    like, love, enjoy, prefer, favourite, favorite, need, want, wants, fan, fond, crave, craving,
-    adore, boost, into, partial, weakness, the best, go to, all about, more, extra, plenty, lots of,
-    increase, increasing, high, only drink, only ever drink, goal, resolution, trying to drink,
-    cant get enough, nothing i like more, live on, could use, every morning, addicted, obsessed
+    like, love, enjoy, prefer, favourite, favorite, need, want, wants, fan of, fond of, crave, craving,
+    adore, into, partial to, all about, more, extra, plenty of, lots of, increase, increasing,
+    only drink, only ever drink, i drink, trying to drink, cant get enough, nothing i like more than,
+    nothing beats, live on, could use, high in, rich in, that has, drink with
+  # The same, after it.
+  praised: >-
+    is my favourite, is my favorite, is my weakness, is the best, my favourite, my favorite,
+    is my all time favourite
   against: >-
-    no, not, dont, cant, cannot, never, shouldnt, mustnt, wont, doesnt, without, cut, cutting, avoid,
-    avoiding, allergic, allergy, intolerant, intolerance, hate, hated, dislike, detest, loathe, less,
-    low, lower, reduce, reducing, limit, limiting, quit, quitting, off, stop, stopped, gave up,
-    given up, giving up, give up, free, zero, sensitive, away from, bad, too much, gives me, give me,
-    makes me, make me, keeps me, upsets, skip, skipping, banned, refuse, taste like, tastes like,
-    sick of, done with, kick, used to, too high
-  denials: not, dont, never, isnt, no longer, stopped, quit, gave up, given up, was, used to, finished
+    no, not, dont, cant, cannot, never, shouldnt, mustnt, wont, doesnt, without, except, cut, cutting,
+    avoid, avoiding, allergic, intolerant, hate, hated, dislike, detest, loathe, less, low, lower,
+    reduce, reducing, limit, limiting, quit, quitting, off, stop, stopped, gave up, given up,
+    giving up, give up, zero, sensitive, away from, too much, skip, skipping, banned, refuse, sick of,
+    done with, kick, ditch, drop, eliminate, used to, than, over
+  # The same, after it.
+  blamed: free, allergy, intolerant, intolerance, gives me, give me, makes me, make me, keeps me, upsets
+  # What may stand between a liking and its object.
+  between: a, an, the, my, some, good, nice, cold, really, to, drink, drinking, have, get, and, or, of
+  denials: >-
+    not, dont, never, isnt, no longer, stopped, quit, gave up, gave up on, given up, was, used to be,
+    finished, not a, not on, no longer on, dont have
   lifted: >-
-    fine, dont mind, do not mind, dont care, is fine, are fine, is ok, is okay, are ok, are okay, can have,
-    can drink, can eat, are back, is back, again, not allergic, no longer allergic, not cutting,
+    fine, dont mind, do not mind, dont care, is ok, is okay, are ok, are okay, can have, can drink,
+    can eat, are back, is back, again, not allergic, no longer allergic, not cutting,
     no longer cutting, stopped cutting, not avoiding, no longer avoiding, wasnt the problem,
-    outgrown, grown out of
-  grave: allergic, allergy, intolerant, intolerance, must not, mustnt
+    outgrown, grown out of, scrap, dropped the
+  grave: allergic, allergy, intolerant, intolerance
   diet: cutting, avoiding, giving up, given up, on a diet, no longer
   # After "a drink", words with one of these only ask for one that suits the user.
   suiting: >-
@@ -265,9 +279,25 @@ tastes:
     today, tonight, now, just, tired, sleepy, exhausted, about to, this evening, later, driving,
     hungover, dehydrated
 
+# After a command, a remark with one of these may take it back or put it off.
+doubts: >-
+  that back, joke, joking, kidding, ready, tell you, say when, say so, wait, cancel, ignore, hold,
+  not yet, not sure, mistake, meant, changed, disregard, scrap
+
 answers:
-  "yes": yes, yeah, yep, yup, y, sure, correct, ok, okay, right, do it, go ahead, go on, please do
-  "no": no, nope, nah, n, dont, leave it, leave it alone, ignore it, something else, none, neither
-  all: all, both, every, each, everything
-  any: any, either, whichever, doesnt matter, dont care, dont mind, you choose, you pick, up to you
-  cancel: cancel, never mind, nevermind, forget it, stop, abort, quit, nothing
+  "yes": >-
+    yes, yeah, yep, yup, y, sure, correct, ok, okay, right, do it, go ahead, go on, yes do,
+    yes do it, yes do it now, do it now, yes go ahead
+  "no": no, nope, nah, n, dont
+  all: all, all of them, every, each, everything, all three
+  both: both, both of them
+  any: >-
+    any, either, either one, any one, whichever, doesnt matter, dont care, i dont care, dont mind,
+    i dont mind, you choose, you pick, up to you
+  leave: >-
+    leave it, leave them, leave it alone, leave them alone, leave it there, leave them there, skip it,
+    skip, leave it where it is, leave them where they are, ignore it, something else, nowhere, no,
+    none, neither, i dont know, dont know, no idea
+  cancel: >-
+    cancel, never mind, nevermind, forget it, stop, abort, quit, nothing, none, neither, leave it,
+    leave them, i dont know, dont know, no idea

@@ -32,18 +32,20 @@ class Conversation:
         self._profile = Profile()
         """As it was when the request was read."""
         self._naming: State = {}
+        self._lesson = Reading()
 
     def take_answer(self, entry: Entry, answer: str) -> Meaning:
         """Mend the request by an answer. Gives what still holds of the task's meaning."""
         context, question = self._context, entry.meaning.question
         assert question
-        mended, context.question = mend(question, answer, self._lexicon), None
+        mended, context.question = mend(question, answer, context.task.request, self._lexicon), None
         if question.about:
             self._naming = {(CALLED, (question.about,)): mended}
             return replace(entry.meaning, question=None)
         context.task = replace(context.task, request=mended)
         # "The mug on the table" goes on meaning the one that was there when the work began.
-        return Meaning(entry.meaning.first if entry.stages else ())
+        goes_on = entry.stages and mended != answer
+        return Meaning(entry.meaning.first, passed=entry.meaning.passed) if goes_on else Meaning()
 
     def open(self, meaning: Meaning) -> None:
         """Take on what is known of the goal, and refuse at once what needs no looking round."""
@@ -57,7 +59,7 @@ class Conversation:
         context.goal = Goal(clauses, context.site, meaning)
 
     def understand(self) -> Steps[None]:
-        """Read the request, unless that was done before a crash, and keep what it teaches."""
+        """Read the request, unless that was done before a crash."""
         context = self._context
         if self._naming:
             context.remember(self._naming)
@@ -67,9 +69,13 @@ class Conversation:
         self._profile = self._load()
         if context.goal.reading:
             return
-        reading = yield from self._adopt_reading()
-        if (reading.facts or reading.corrections) and not context.task.plan_only:
-            self._profile = _learn(self._profiles, context.task.user, reading)
+        self._lesson = yield from self._adopt_reading()
+
+    def learn(self) -> None:
+        """Keep what the request teaches, once it has proved possible."""
+        lesson, task = self._lesson, self._context.task
+        if (lesson.facts or lesson.corrections) and not task.plan_only:
+            self._profile = _learn(self._profiles, task.user, lesson)
 
     def follow_profile(self) -> Steps[bool]:
         """Read the request again if it rests on a profile that has changed. True if so."""
@@ -90,7 +96,7 @@ class Conversation:
         while not pending.done():
             yield
         reading = pending.result()
-        meaning = Meaning(context.goal.meaning.first, reading=reading)
+        meaning = replace(context.goal.meaning, chosen=(), reading=reading)
         context.goal = Goal(reading.clauses, context.site, meaning)
         for reason in reading.reasons:
             context.emit(Kind.CHOICE, reason)

@@ -201,6 +201,7 @@ class TaskRun:
             self._visible = set(context.belief.tracks)
         yield from self._conversation.understand()
         if not context.goal.clauses:
+            self._conversation.learn()
             return self._result(TaskError(ErrorCode.NONE, "understood; nothing has to move"))
         self._agenda = Agenda(context, executive.planner)
         message = yield from Mission(context, self._agenda, self._conversation).run()

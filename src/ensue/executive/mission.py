@@ -47,6 +47,7 @@ class Mission:
         agenda, strangers = self._agenda, Strangers(self._context, self._agenda)
         self._note_lids()
         yield from agenda.replan("first plan")
+        self._conversation.learn()
         if self._context.task.plan_only:
             return "planned for what is in sight, and moved nothing"
         while True:

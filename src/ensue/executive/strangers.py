@@ -75,4 +75,4 @@ class Strangers:
                 "Name its kind, or say 'leave it'."
             )
             choices = {kind: kind for kind in self._context.site.domain.kinds}
-            raise NeedsAnswer(Question(text, choices | {"no": _NONE_OF_THESE}, about=track.id))
+            raise NeedsAnswer(Question(text, choices | {"leave": _NONE_OF_THESE}, about=track.id))

@@ -1,51 +1,72 @@
-"""Turns the answer to a question into a mended request."""
+"""Turns the answer to a question into a mended request. An answer is read whole, or not at all."""
 
 from dataclasses import replace
 
 from ensue.language import english
 from ensue.language.grammar.speech import ACTIONS
 from ensue.language.lexicon import Lexicon, Token, check_length
+from ensue.state.belief import is_object
 from ensue.state.dialogue import NeedsAnswer, Question
 from ensue.state.task import ErrorCode, TaskError
 
-_DOUBTS = {"unknown", "not", "isnt", "except", "or", "if", "leave", "stays"}
+_SLIGHT = {"comma", "stop", "filler", "greeting", "sorry", "speaker", "wish", "only", "instead"}
+_FRAMING = {"the", "a", "one", "ones", "it", "them", "that", "is", "goes", "put", "move", "and"}
+_COURTESIES = ("please", "thanks", "thank you")
+_ORDINALS = [(("1",), ("first",)), (("2",), ("second",)), (("3",), ("third",))]
 _AGAIN = "I did not understand that answer. "
 
 
-def mend(question: Question, answer: str, lexicon: Lexicon) -> str:
+def mend(question: Question, answer: str, request: str, lexicon: Lexicon) -> str:
     """Raises the question once more unless the answer is one of its choices, or a new request."""
     tokens = [token for token in lexicon.tokens(answer) if token.role not in ("comma", "stop")]
-    roles = {token.role for token in tokens}
-    words = tuple(word for token in tokens for word in token.words if token.text != "please")
+    words = tuple(word for token in tokens if token.text not in _COURTESIES for word in token.words)
     said = {key for key, phrases in english.ANSWERS.items() if words in phrases}
-    is_refusal = "no" in said and "yes" in question.choices and "no" not in question.choices
-    if "cancel" in said or is_refusal:
+    if set_phrase := next((key for key in question.choices if key in said), None):
+        mended = question.choices[set_phrase]
+    elif "cancel" in said or ("no" in said and "yes" in question.choices):
         raise TaskError(ErrorCode.CANCELLED, "called off by its answer")
-    has_object = roles & {"thing", "anything", "tidy", "open", "close", "clear"}
-    if roles & (ACTIONS | {"goes"}) and has_object and not (question.is_open or question.about):
-        request = answer
-    elif chosen := _chosen(question, tokens, said):
-        request = chosen
-    elif question.frame and tokens:
-        start = next((each for each in tokens if each.role != "no"), tokens[0]).span[0]
-        request = answer[0 if question.is_open else start :].strip(" .!").join(question.frame)
+    elif question.is_open:
+        mended = answer.strip(" .!").join(question.frame or ())
+    elif chosen := _chosen(question, tokens, lexicon):
+        mended = chosen
+    elif not question.about and _replaces(question, tokens, request, lexicon):
+        mended = answer
+    elif question.frame and any(token.role == "thing" for token in tokens):
+        start = next(token for token in tokens if token.role != "no").span[0]
+        mended = answer[start:].strip(" .!").join(question.frame)
     else:
         raise NeedsAnswer(replace(question, text=_AGAIN + question.text.removeprefix(_AGAIN)))
-    check_length(request, "request with its answers")
-    return request
+    check_length(mended, "request with its answers")
+    return mended
 
 
-def _chosen(question: Question, tokens: list[Token], said: set[str]) -> str | None:
-    """The request that follows, if the answer is plainly one of the choices."""
-    choices, regions = question.choices, {t.meaning for t in tokens if t.role == "region"}
-    if not said and (regions - set(choices) or any(token.role in _DOUBTS for token in tokens)):
-        return None
-    # In "the mug on the table", the kind only repeats what was asked about.
-    named = {str(token.meaning) for token in tokens if token.role in ("region", "thing")}
-    loosely = {
-        key
-        for key, phrases in english.ANSWERS.items()
-        if any(token.words in phrases for token in tokens)
-    }
-    chosen = {choices[key] for key in said or (named & set(choices)) or loosely if key in choices}
-    return chosen.pop() if len(chosen) == 1 and not (question.frame and named) else None
+def _replaces(question: Question, tokens: list[Token], request: str, lexicon: Lexicon) -> bool:
+    """Whether an answer is a request that leaves out nothing that the old one was sure of."""
+    roles, named = {token.role for token in tokens}, {token.meaning for token in tokens}
+    has_object = roles & {"thing", "anything", "tidy", "open", "close", "clear"}
+    is_whole = roles & (ACTIONS | {"goes"}) or {"thing", "region"} <= roles
+    earlier = {token.meaning for token in lexicon.tokens(request) if token.role == "thing"}
+    if not (question.choices or question.frame):
+        return bool(is_whole and has_object)
+    return bool(roles & ACTIONS and has_object and earlier <= named)
+
+
+def _chosen(question: Question, tokens: list[Token], lexicon: Lexicon) -> str | None:
+    """The request that follows, if every word of the answer goes towards one of the choices."""
+    choices, objects = (
+        question.choices,
+        [k for k in question.choices if is_object(k) and " " not in k],
+    )
+    kept = [token for token in tokens if token.role not in _SLIGHT | _FRAMING]
+    if objects:  # In "the mug on the table", the kind only repeats what was asked about.
+        repeats = [t for t in kept[:1] if any(f"{t.meaning}#" in each for each in objects)]
+        kept = kept[len(repeats) :] or kept
+        kept = [token for token in kept if token.text not in ("in", "on", "from")]
+        words = tuple(word for token in kept for word in token.words)
+        numbered = (name for name, ways in zip(objects, _ORDINALS, strict=False) if words in ways)
+        said = (key for key, phrases in english.ANSWERS.items() if words in phrases)
+        named = " and ".join(sorted(str(token.meaning) for token in kept))
+        return choices.get(next(numbered, None) or next(said, named))
+    if len(kept) == 1 and kept[0].role == "thing":
+        return choices.get(kept[0].meaning)
+    return choices.get(lexicon.place_of(kept) or "")

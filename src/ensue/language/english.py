@@ -13,8 +13,14 @@ from ensue.state.dialogue import Span
 Words = tuple[str, ...]
 
 _FILE: dict[str, Any] = yaml.load((DATA / "english.yaml").read_bytes(), yaml.CBaseLoader)
+# Faces, hands and hearts are passed over. Any other symbol is a word that has to be understood.
+_SYMBOL = (
+    "[\u2600-\u2639\u2640-\u2763\U0001f300-\U0001f3fa\U0001f400-\U0001f449"
+    "\U0001f4a0-\U0001f5ff\U0001f680-\U0001f6ff\U0001f950-\U0001faff]"
+)
 _WORD = re.compile(
-    r"\w+#\d+|[^\W_]+(?:['\u2019][^\W_]+)*|[-=]>|(?<!\w)-|-(?!\w)|[.,;:!?()&+/>=→…\u2013\u2014\n]"
+    rf"{_SYMBOL}|~~|≠|\d*-\d+(?!\w)|\w+#\d+|"
+    r"[^\W_]+(?:['\u2019][^\W_]+)*|[-=]>|(?<!\w)-|-(?!\w)|[.,;:!?()&+/>=→…\u2013\u2014\n]"
 )
 _AS_USUAL = str.maketrans({"'": None, "\u2019": None, "\n": ","})
 
@@ -38,8 +44,9 @@ def _by_role(section: str) -> dict[str, list[Words]]:
 
 
 VERBS, WORDS, TASTES, ANSWERS = map(_by_role, ("verbs", "words", "tastes", "answers"))
-NUMBERS, PAIRS, UNITS, GENERAL, UNCOUNTABLE = (
-    _phrases(_FILE[key]) for key in ("numbers", "pairs", "units", "general", "uncountable")
+NUMBERS, PAIRS, UNITS, GENERAL, UNCOUNTABLE, DOUBTS = (
+    _phrases(_FILE[key])
+    for key in ("numbers", "pairs", "units", "general", "uncountable", "doubts")
 )
 
 

@@ -17,7 +17,15 @@ from ensue.state.dialogue import Span
 from ensue.state.task import ErrorCode, TaskError
 
 MAX_LENGTH = 2000
-_WITH_TRAIT = ("high {}", "high in {}", "rich in {}", "{} rich", "with {}", "with lots of {}")
+_WITH_TRAIT = (
+    "high {}",
+    "high in {}",
+    "rich in {}",
+    "{} rich",
+    "with {}",
+    "with lots of {}",
+    "that has {}",
+)
 _WITHOUT_TRAIT = ("{} free", "no {}", "low {}", "zero {}", "low in {}", "with no {}", "without {}")
 
 
@@ -144,10 +152,21 @@ class Lexicon:
         return Token("unknown", is_name=has_capital and word.isalpha() and not is_word(word))
 
     def place(self, text: str) -> str | None:
-        """The region, or the kind of tray, that a few words name."""
-        known = [t for t in self.tokens(text) if t.role in ("region", "thing", "unknown")]
-        names = {each.meaning if self.is_place(each) else None for each in known}
-        return names.pop() if len(names) == 1 else None
+        """The region, or the kind of tray, that a few words name and no more."""
+        return self.place_of([token for token in self.tokens(text) if token.role != "the"])
+
+    def place_of(self, tokens: list[Token]) -> str | None:
+        """The same for tokens with no article. What is on a container is on its lid."""
+        lead = tokens[0].role if tokens else ""
+        named = tokens[lead in ("in", "into", "to", "on", "onto", "atop") :]
+        if len({token.meaning for token in named}) != 1 or not all(map(self.is_place, named)):
+            return None
+        name, regions = named[0].meaning, self.site.regions
+        lid = next((each for each, region in regions.items() if region.lid_of == name), None)
+        is_covered = name in regions and (regions[name].container or regions[name].from_side)
+        if lead == "atop" and is_covered:
+            return lid
+        return lid if lid and lead in ("on", "onto") else name
 
     def is_place(self, token: Token) -> bool:
         name = str(token.meaning).partition("#")[0]

@@ -10,6 +10,7 @@ from ensue.language.lexicon import Lexicon
 from ensue.language.placements import generalise
 from ensue.language.questions import Asker
 from ensue.language.tastes import Tastes
+from ensue.model.domain import ANYTHING
 from ensue.model.profiles import Profile
 from ensue.planning.goals import UNDECIDED
 from ensue.state.dialogue import NeedsAnswer, Question
@@ -27,10 +28,12 @@ class Personal:
     def is_choice(self, noun: Noun) -> bool:
         return noun.suits or (noun.quantity != "all" and self._tastes.is_choice(noun.what))
 
-    def choose(self, noun: Noun, candidates: list[str]) -> tuple[str | None, set[str]]:
-        """For "a drink": the best object in sight, if any will do, and the kinds ruled out."""
+    def choose(self, noun: Noun, candidates: list[str]) -> tuple[list[str], set[str]]:
+        """For "a drink": the best objects in sight, if any will do, and the kinds ruled out."""
         tastes, tracks = self._tastes, self._referents.situation.belief.tracks
         leanings, kinds = tastes.leanings(self._profile.facts), self._referents.kinds(noun)
+        if noun.what == ANYTHING:  # "Something that I like."
+            candidates = [name for name in candidates if tracks[name].kind in tastes.choices]
         self._note_unread_warnings()
         leanings = [
             each
@@ -40,7 +43,7 @@ class Personal:
         ]
         if noun.suits and not self._profile.facts:
             text = "I know nothing of your goals or tastes yet. What should I go by?"
-            raise NeedsAnswer(Question(text, frame=("Remember: ", f". {self._ask.request}")))
+            raise NeedsAnswer(Question(text, frame=("About me: ", f". {self._ask.request}")))
         objections = {kind: why for kind in kinds if (why := tastes.objection(kind, leanings))}
         fitting = [name for name in candidates if tracks[name].kind not in objections]
         state = self._referents.situation.state
@@ -48,10 +51,10 @@ class Personal:
         if objections and not fitting and (kinds <= set(objections) or not may_hide):
             facts = listed((f'"{each.fact[:200]}"' for each in objections.values()), "and")
             raise self._ask.for_thing(f"Nothing here suits you, since you said {facts}.", noun.span)
-        best = max(fitting, key=lambda name: tastes.rank(tracks[name].kind, leanings), default=None)
-        if best:
-            self.reasons.append(tastes.why(tracks[best].kind, leanings))
-        return best, set(objections)
+        fitting.sort(key=lambda name: tastes.rank(tracks[name].kind, leanings), reverse=True)
+        best = fitting[: noun.count]
+        self.reasons += [tastes.why(tracks[name].kind, leanings) for name in best]
+        return best, {*objections, *(kinds - set(tastes.choices) if noun.what == ANYTHING else ())}
 
     def _note_unread_warnings(self) -> None:
         """An allergy that the domain has no trait for must not pass in silence."""

@@ -1,5 +1,6 @@
 """The questions that the robot asks, each with the request that every answer leads to."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from ensue.planning.goals import UNDECIDED
 from ensue.planning.situation import Situation
 from ensue.state.dialogue import NeedsAnswer, Question, Reading, Span, Unclear, Wording
 from ensue.state.task import ErrorCode
+
+_MOST_PICKS = 50
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,10 @@ class Asker:
         if span is None:
             return self.freely(text)
         choices = {"all": " and ".join(objects), "any": " and ".join(objects[:count])}
+        choices |= {"both": choices["all"]} if len(objects) == 2 else {}
         choices |= {name: name for name in objects}
+        picks = itertools.islice(itertools.combinations(sorted(objects), count), _MOST_PICKS)
+        choices |= {" and ".join(each): " and ".join(each) for each in picks}
         for key in ("region", "kind"):
             for value in {getattr(tracks[name], key) for name in objects}:
                 there = [name for name in objects if getattr(tracks[name], key) == value]
@@ -85,31 +91,25 @@ def question_about(
 def _about(error: Unclear, ask: Asker, reading: Reading) -> NeedsAnswer:
     clauses = [reading.clauses[at] for at in error.clauses]
     wordings = [reading.wordings[at] if reading.wordings else Wording() for at in error.clauses]
-    tracks, trouble = (
-        ask.situation.belief.tracks,
-        f"{error.message[:1].upper()}{error.message[1:]}.",
-    )
+    trouble = f"{error.message[:1].upper()}{error.message[1:]}."
     if clauses and clauses[0].target == UNDECIDED:
-        kind = spoken(tracks[error.objects[0]].kind)
-        form = f"{kind} always goes to the {{}}."
-        return ask.for_place(f"Where does {kind} belong", (0, 0), form=form)
+        kind = spoken(ask.situation.belief.tracks[error.objects[0]].kind)
+        form = f"Every {kind} always goes to the {{}}."
+        asked = ask.for_place(f"Where does {kind} belong", (0, 0), form=form).question
+        skipping = {"leave": f"{ask.request}. Leave every {kind} alone"}
+        return NeedsAnswer(Question(asked.text, asked.choices | skipping))
     if error.code is ErrorCode.AMBIGUOUS_REQUEST and len(clauses) == 1:
         return ask.for_one(error.objects, wordings[0].thing, clauses[0].count)
-    spans = sorted({each.place for each in wordings if each.place}, reverse=True)
-    if not (spans and all(each.variable == "at" for each in clauses)):
-        return (
-            ask.again(trouble) if reading.wordings else ask.freely(f"{trouble} What should I do?")
-        )
-    thing, targets = spoken(error.objects[0]), [str(each.target) for each in clauses]
+    if not reading.wordings:
+        return ask.freely(f"{trouble} What should I do?")
+    if not (wordings and (place := wordings[0].place) and clauses[0].variable == "at"):
+        return ask.again(trouble)
+    name, targets = error.objects[0], [str(each.target) for each in clauses]
     if error.code is ErrorCode.UNREACHABLE_GOAL:
-        others = (name for name in ask.places if name not in targets)
-        what = ask.quote(wordings[0].thing) if wordings[0].thing else f"the {thing}"
-        return ask.for_place(f"{trouble} Where should {what} go instead", spans[0], others)
-    choices = {}
-    for target in targets:
-        mended = ask
-        for span in spans:
-            mended = Asker(mended.with_words(span, f"to the {spoken(target)}"), ask.situation)
-        choices[target] = mended.request
-    options = listed(f"the {spoken(target)}" for target in targets)
-    return ask.either(f"The {thing} is given two places. Should it go to {options}?", **choices)
+        things = [each.thing for each in reading.wordings if each.place == place and each.thing]
+        what = ask.quote((things[0][0], things[-1][1]))
+        others = (each for each in ask.places if each not in targets)
+        return ask.for_place(f"{trouble} Where should {what} go instead", place, others)
+    # An object's id is narrower than any other words for it, and so wins.
+    text = f"The {spoken(name)} is given two places. Which is it"
+    return ask.for_place(text, (0, 0), targets, f"Put {name} into the {{}}.")

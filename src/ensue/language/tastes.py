@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from ensue.language.embeddings import embed
@@ -15,6 +15,7 @@ _SAME_AIM = 0.55
 _CLAUSES = re.compile(
     r"[.;!?\n]|\b(?:but|so|because|though|although)\b|(?:,|\band\b)(?= +(?:i|my)\b)", re.I
 )
+_AND = {"and", "or", ","}
 _PRONOUNS = {"it", "its", "them", "stuff"}
 
 
@@ -25,8 +26,19 @@ class Leaning:
     sign: int
     """1 for it, -1 against it, and 0 where an earlier leaning is taken back."""
     fact: str
-    is_named: bool
-    """False if it only follows from an aim, as avoiding sugar does from losing weight."""
+    is_firm: bool = False
+    """True for a ban that follows from an allergy or an aim, and is no matter of taste."""
+    is_sure: bool = True
+    """False if the quality was only mentioned."""
+
+
+@dataclass(frozen=True)
+class _Mention:
+    quality: str
+    start: int
+    """Where it starts among a clause's words, or where the list that it is in does."""
+    end: int
+    is_lack: bool
 
 
 class Tastes:
@@ -50,30 +62,45 @@ class Tastes:
         self._likest_aim = lru_cache(maxsize=4096)(self._find_aim)
 
     def leanings(self, facts: Sequence[str]) -> list[Leaning]:
-        """The later of two on one quality stands, but no aim lifts a ban that was named."""
+        """The later of two on one quality stands, but no liking lifts a ban for health."""
         latest: dict[str, Leaning] = {}
-        named: list[tuple[str, int]] = []
+        topic: list[_Mention] = []
         for fact in facts:
             for words in filter(None, map(split, _CLAUSES.split(fact))):
                 if mentions(words[:3], TASTES["others"]):
                     continue
                 aims = [aim for aim in self._aims if mentions(words, [aim])]
-                found = self._named(words, aims)
-                # "I live on coffee. I have sworn off it."
-                is_about_same = not (found or aims) and bool(_PRONOUNS & set(words))
-                named = named if is_about_same and _has_cue(words) else found
-                meant = [each for each in named if _has_cue(words) or self._wariness(each[0])]
-                if not (aims or meant) and self._aims and len(words) > 2:
-                    aims = self._likest_aim(words)
-                for each in (*self._by_aims(words, aims, fact), *_by_names(words, meant, fact)):
+                named = self._named(words, aims)
+                pronouns = [at for at, word in enumerate(words) if word in _PRONOUNS]
+                if pronouns and not (named or aims):  # "I live on coffee. I have sworn off it."
+                    named = [
+                        replace(each, start=pronouns[-1], end=pronouns[-1] + 1) for each in topic
+                    ]
+                    named = [each for each in named if _stance(words, each) is not None]
+                topic = named or topic
+                found = [*self._by_aims(words, aims, fact), *self._by_names(words, named, fact)]
+                for each in found or self._by_likeness(words, fact):
                     old = latest.get(each.quality)
-                    if (
-                        each.is_named
-                        or not old
-                        or not (old.sign < 0 and (old.is_named or each.sign > 0))
-                    ):
+                    if not old or (each.is_sure and not (old.is_firm and each.sign)):
                         latest[each.quality] = each
         return [each for each in latest.values() if each.sign]
+
+    def is_aim(self, words: Words) -> bool:
+        return words in self._aims
+
+    def _by_aims(self, words: Words, aims: list[Words], fact: str) -> Iterator[Leaning]:
+        for aim in aims:
+            is_over = mentions(words, [(*denial, *aim) for denial in TASTES["denials"]])
+            for trait, sign in self._aims[aim]:
+                yield Leaning(trait, 0 if is_over else sign, fact, is_firm=sign < 0 and not is_over)
+
+    def _by_names(self, words: Words, named: list[_Mention], fact: str) -> Iterator[Leaning]:
+        is_grave = mentions(words, TASTES["grave"])
+        for each in named:
+            stance = _stance(words, each)
+            if stance is not None or self._wariness(each.quality):
+                sign = -1 if stance is None or (stance and each.is_lack) else stance
+                yield Leaning(each.quality, sign, fact, is_grave and sign < 0, stance is not None)
 
     @cached_property
     def _vectors(self) -> Array:
@@ -83,34 +110,39 @@ class Tastes:
         likeness = self._vectors @ embed([" ".join(words)])[0]
         return [list(self._aims)[likeness.argmax()]] if likeness.max() >= _SAME_AIM else []
 
-    def _by_aims(self, words: Words, aims: list[Words], fact: str) -> Iterator[Leaning]:
-        for aim in aims:
-            is_over = mentions(words, TASTES["denials"]) and not mentions(aim, TASTES["against"])
+    def _by_likeness(self, words: Words, fact: str) -> Iterator[Leaning]:
+        """A guess. The model cannot tell high from low, so it never seeks what calls for care."""
+        is_denied = mentions(words, [each for each in TASTES["denials"] if each != ("was",)])
+        for aim in self._likest_aim(words) if self._aims and words[2:] and not is_denied else ():
             for trait, sign in self._aims[aim]:
-                yield Leaning(trait, 0 if is_over else sign, fact, is_named=False)
+                if sign < 0 or self._wariness(trait) <= 1:
+                    yield Leaning(trait, sign, fact)
 
-    def _named(self, words: Words, aims: list[Words]) -> list[tuple[str, int]]:
+    def _named(self, words: Words, aims: list[Words]) -> list[_Mention]:
         """The qualities named in a clause, in order. "Drinks" is too wide to be one."""
-        found: list[tuple[str, int]] = []
+        found: list[_Mention] = []
         at, phrases = 0, sorted((*aims, *self._names), key=len, reverse=True)
         while at < len(words):
             phrase = next((each for each in phrases if words[at : at + len(each)] == each), ())
-            found += [self._names[phrase]] if phrase and phrase not in aims else []
+            if phrase and phrase not in aims:
+                quality, sense = self._names[phrase]
+                after = found[-1].start if found and set(words[found[-1].end : at]) <= _AND else at
+                found.append(_Mention(quality, after, at + len(phrase), sense < 0))
             at += len(phrase) or 1
-        return [each for each in found if self._tells_apart(each[0])]
+        return [each for each in found if self._tells_apart(each.quality)]
 
     @cached_property
-    def _choices(self) -> list[str]:
+    def choices(self) -> list[str]:
         """The kinds that have traits."""
         kinds, traits = self._domain.kinds.items(), self._domain.traits.keys()
         return [name for name, kind in kinds if traits & kind.properties]
 
     def _tells_apart(self, quality: str) -> bool:
-        return len({self._domain.is_a(kind, quality) for kind in self._choices}) > 1
+        return len({self._domain.is_a(kind, quality) for kind in self.choices}) > 1
 
     def is_choice(self, what: str) -> bool:
         """Whether a class has kinds between which taste decides."""
-        return what != ANYTHING and sum(self._domain.is_a(k, what) for k in self._choices) > 1
+        return what != ANYTHING and sum(self._domain.is_a(k, what) for k in self.choices) > 1
 
     def objection(self, kind: str, leanings: list[Leaning]) -> Leaning | None:
         """The leaning that rules a kind out."""
@@ -149,16 +181,17 @@ class Tastes:
         return "what you like" if leaning.quality == kind else "not " * (leaning.sign < 0) + quality
 
 
-def _has_cue(words: Words) -> bool:
-    return any(mentions(words, TASTES[key]) for key in ("for", "against", "lifted"))
-
-
-def _by_names(words: Words, named: list[tuple[str, int]], fact: str) -> Iterator[Leaning]:
-    liked = [each for each in TASTES["for"] if mentions(words, [each])]
-    against = (each for each in TASTES["against"] if mentions(words, [each]))
-    is_for = bool(liked) and all(any(mentions(cue, [each]) for cue in liked) for each in against)
-    is_lifted = mentions(words, TASTES["lifted"]) and not (is_for or "never" in words)
-    # "I prefer juice to milk" says nothing against milk.
-    for quality, sense in named[:1] if "prefer" in words and is_for else named:
-        sign = 0 if is_lifted else 1 if is_for and sense > 0 else -1
-        yield Leaning(quality, sign, fact, is_named=True)
+def _stance(words: Words, mention: _Mention) -> int | None:
+    """1 for, -1 against, 0 where a ban is lifted, and None if the words do not say."""
+    before, after = words[: mention.start], words[mention.end :]
+    if mentions(words, TASTES["lifted"]) and "never" not in words:
+        return 0
+    if mentions(after[:3], TASTES["blamed"]):
+        return -1
+    while before[-1:] in TASTES["between"] and before[-2:] not in TASTES["for"]:
+        before = before[:-1]
+    cues = [cue for cue in TASTES["for"] if before[-len(cue) :] == cue]
+    lead = before[: -max(map(len, cues))] if cues else before
+    if mentions(lead[-3:] if cues else lead, TASTES["against"]):
+        return -1
+    return 1 if cues or any(after[: len(cue)] == cue for cue in TASTES["praised"]) else None

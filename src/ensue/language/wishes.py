@@ -13,11 +13,14 @@ _RESTRICTING = ("region", "not", "isnt", "except")
 def without_wish(tokens: list[Token], tastes: Tastes) -> tuple[list[Token], list[str]]:
     """Puts "suitable" in their place. Gives them as a fact, too, if they tell of an aim."""
     for at, token in enumerate(tokens):
+        if token.role == "suits" and tastes.is_aim(token.words):  # "A healthy drink."
+            return tokens, [f"I want something {token.text}"]
         tail = list(itertools.takewhile(lambda each: each.role not in _ENDS, tokens[at + 1 :]))
         if token.role != "thing" or not tastes.is_choice(token.meaning):
             continue
         words = tuple(word for each in tail for word in each.words)
         is_plain = not any(each.role in ("unknown", "take") for each in tail)
+        is_plain |= english.mentions(words, english.TASTES["others"])
         if is_plain or any(each.role in _RESTRICTING and each.text != "wont" for each in tail):
             continue
         fact = " ".join(("I want a", *token.words, *words))

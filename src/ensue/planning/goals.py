@@ -40,6 +40,8 @@ class _Claim:
     step: int
     rank: tuple[bool, int, int]
     """How narrow the clause is: it counts its objects, it covers few kinds, it has many filters."""
+    has_source: bool
+    """Whether it names where its objects are, which may be where an earlier step puts them."""
 
 
 _Claims = dict[Key, list[_Claim]]
@@ -121,7 +123,7 @@ class Goal:
         searching: set[int] = set()
         # "Any mug" chooses last, among those that no other clause has spoken for.
         for index, clause in sorted(
-            enumerate(self.clauses), key=lambda c: c[1].quantifier == "some"
+            enumerate(self.clauses), key=lambda c: (c[1].step, c[1].quantifier == "some")
         ):
             subjects = self._subjects(index, clause, situation)
             open_ended = clause.quantifier == "all" and not _is_one(clause.what, site)
@@ -137,8 +139,11 @@ class Goal:
                 continue
             breadth = sum(site.domain.is_a(kind, clause.what) for kind in site.domain.kinds)
             rank = not open_ended, -breadth, len(clause.where)
+            claim = _Claim(
+                target, index, clause.step, rank, any(p.name == "at" for p in clause.where)
+            )
             for subject in (each for each in subjects if each != target):
-                self._claim((clause.variable, (subject,)), _Claim(target, index, clause.step, rank))
+                self._claim((clause.variable, (subject,)), claim)
         for key, claims in self._claims.items():
             if claims[-1].target == UNDECIDED:
                 message = f"no place is given for {key[1][0]}"
@@ -148,7 +153,7 @@ class Goal:
     def _claim(self, key: Key, claim: _Claim) -> None:
         """The narrower of two clauses wins: "the sugar" over "all the groceries"."""
         claims = self._claims.setdefault(key, [])
-        for rival in list(claims):
+        for rival in [c for c in claims if not (claim.has_source and c.step < claim.step)]:
             depth = 3 if rival.step == claim.step else 2
             ours, theirs = claim.rank[:depth], rival.rank[:depth]
             if rival.step == claim.step and ours == theirs and rival.target != claim.target:

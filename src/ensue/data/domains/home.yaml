@@ -3,7 +3,7 @@ format: 1
 extends: kitchen
 
 properties:
-  drink: [drink, beverage, refreshment, to drink, to sip, cold one, im thirsty, i am thirsty]
+  drink: [drink, beverage, refreshment, to drink, to sip, to sip on, cold one, im thirsty, i am thirsty]
   soda: [soda, soft drink, fizzy pop]
   toy: [toy, plaything]
 
@@ -14,7 +14,7 @@ traits:
     nouns: [sugar, sweets, carb, carbohydrate, fructose]
     sought_when: [low blood sugar, blood sugar has crashed, hypoglycemic, sweet tooth]
     avoided_when:
-      [diabetic, diabetes, prediabetic, insulin resistant, keto, looking after my teeth, cavities,
+      [high blood sugar, glucose, type 2, diabetic, diabetes, prediabetic, insulin resistant, keto, looking after my teeth, cavities,
        healthy, healthier, get in shape, get fit, clean eating, on a diet, dieting, losing weight,
        lose weight, slimming, losing fat, lose my belly, watching my weight, shed some pounds,
        getting lean, fasting, overweight, on a cut]
@@ -57,7 +57,7 @@ traits:
     opposites: [decaf, decaffeinated]
     nouns: [caffeine, stimulant]
     sought_when:
-      [tired, sleepy, exhausted, stay awake, wake up, nodding off, in need of energy, working late,
+      [tired, sleepy, exhausted, stay awake, wake up, nodding off, eyes open, in need of energy, working late,
        night shift, all nighter]
     avoided_when:
       [pregnant, expecting a baby, insomnia, sleep better, trouble sleeping, cant sleep, going to
@@ -78,7 +78,7 @@ traits:
     wariness: 20
   dairy:
     adjectives: [made of milk, milky]
-    nouns: [dairy, lactose, casein, milk protein, animal product]
+    nouns: [calcium, dairy, lactose, casein, milk protein, animal product]
     avoided_when:
       [vegan, plant based, allergic to milk, milk allergy, allergic to cows milk, water fast]
     wariness: 2
@@ -160,14 +160,14 @@ kinds:
     properties: [drink, sugary, filling, acidic, citrus]
     mass: 0.2
     parts:
-      - {size: [0.05, 0.045, 0.09], colour: [1, 0.55, 0.05]}
-      - {size: [0.051, 0.046, 0.03], at: [0, 0, 0.03], colour: [0.1, 0.5, 0.1], solid: false}
+      - {size: [0.07, 0.04, 0.09], colour: [1, 0.55, 0.05]}
+      - {size: [0.071, 0.041, 0.03], at: [0, 0, 0.03], colour: [0.1, 0.5, 0.1], solid: false}
   milk:
     properties: [drink, protein, dairy]
     mass: 0.2
     parts:
-      - {size: [0.05, 0.045, 0.09], colour: [1, 1, 1]}
-      - {size: [0.051, 0.046, 0.03], at: [0, 0, 0.03], colour: [0.1, 0.4, 0.9], solid: false}
+      - {size: [0.07, 0.04, 0.09], colour: [1, 1, 1]}
+      - {size: [0.071, 0.041, 0.03], at: [0, 0, 0.03], colour: [0.1, 0.4, 0.9], solid: false}
   toy_car:
     words: [car]
     properties: [toy]

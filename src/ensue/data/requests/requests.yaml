@@ -1,203 +1,209 @@
 # Model-labelled. The writer had no sight of the reader, which was not tuned on these.
 format: 1
 requests:
+  # kitchen1: requests with an outcome
   - {scene: kitchen1.yaml, say: "Put the apple in the cupboard.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "sugar into box", moves: {sugar: box}}
+  - {scene: kitchen1.yaml, say: "sugar -> box", moves: {sugar: box}}
   - {scene: kitchen1.yaml, say: "Would you be a dear and fetch the spam down onto the table for me?", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "can u stick my phone in the box thx", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "Both mugs should end up in the cupboard.", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "I'd like the tin of soup in the cupboard, please.", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "pack all the groceries into the box", moves: {soup: box, spam: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "Take the mug out of the cupboard and set it on the counter.", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "put teh soup in the cupbaord", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "The sugar goes with the spam.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Stick the mug in the box, would you?", ask: true}
-  - {scene: kitchen1.yaml, say: "open the box put the apple in and close it again", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Please to put the cup from table inside of the box", moves: {mug1: box}}
+  - {scene: kitchen1.yaml, say: "can u put my phone in teh box", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "Both mugs belong in the cupboard.", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "Please to put the tin of soup inside of the cupboard", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "robot put the apple on top of the box pleeease", moves: {apple: box_lid}}
+  - {scene: kitchen1.yaml, say: "I'd like all the groceries in the box.", moves: {soup: box, spam: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "take the mug out of the cupboard and set it on the counter", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "Stick the soup with the spam, would you?", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Open box. Insert apple. Close box.", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Everything on the table except the phone goes in the cupboard.", moves: {mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "okay so the sugar goes in the cupboard and the apple goes in the box thanks", moves: {sugar: cupboard, apple: box}}
   - {scene: kitchen1.yaml, say: "Empty the cupboard onto the table.", moves: {mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "Everything on the table except the phone goes in the box.", moves: {mug1: box, soup: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "robot robot put the apple on top of the box!!", moves: {apple: box_lid}}
-  - {scene: kitchen1.yaml, say: "Put the banana in the cupboard.", ask: true}
-  - {scene: kitchen1.yaml, say: "Move the soup and the sugar to the shelf.", moves: {soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Open up the box for me.", moves: {}}
-  - {scene: kitchen1.yaml, say: "I need both cans in the box", moves: {soup: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "Box the food. Leave the mugs and phone alone.", moves: {soup: box, spam: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Before you put the sugar in the box, put the soup in the cupboard.", moves: {sugar: box, soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "My sister's coming round for tea, so could we have both mugs on the table?", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "put absolutely everything in the box", ask: true}
-  - {scene: kitchen1.yaml, say: "phone -> cupboard, spam -> table", moves: {phone: cupboard, spam: table}}
-  - {scene: kitchen1.yaml, say: "Grab the apple. Drop it in the box.", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Not the soup, the sugar. Put it in the cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put one of the mugs in the box, I don't mind which.", moves: {mug: [box]}}
-  - {scene: kitchen1.yaml, say: "into the cupboard with that box of sugar", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Could you wash the mugs for me?", ask: true}
-  - {scene: kitchen1.yaml, say: "um can you put the uh the spam in the box please", moves: {spam: box}}
+  - {scene: kitchen1.yaml, say: "My granddaughter is coming at four and she gets into everything. Could you hide my phone in the box?", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "cups in the box pls", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen1.yaml, say: "Put the soup in the box, then put the phone on the lid.", moves: {soup: box, phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "Leave the apple where it is but move the sugar to the shelf.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "The mug that's on the table needs to go in the box.", moves: {mug1: box}}
+  - {scene: kitchen1.yaml, say: "Into the cupboard with the sugar, please.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "pack up all the food in the box", moves: {soup: box, spam: box, sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "Before you put the apple in the box, get the spam out on the table.", moves: {spam: table, apple: box}}
+  - {scene: kitchen1.yaml, say: "Could you open the box for me? My hands are full.", moves: {}}
+  - {scene: kitchen1.yaml, say: "put teh suger in the cupbaord", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "I want that the two cans are on the table.", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "Hey, grab my cell phone and toss it in the cabinet.", moves: {phone: cupboard}}
   - {scene: kitchen1.yaml, say: "Swap the soup and the spam.", moves: {soup: cupboard, spam: table}}
-  - {scene: kitchen1.yaml, say: "Make sure the spam is in the cupboard.", moves: {}}
-  - {scene: kitchen1.yaml, say: "Rest my mobile on the lid of the box.", moves: {phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "All the groceries apart from the sugar into the box, please.", moves: {soup: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "Put the blue mug on the table.", ask: true}
-  - {scene: kitchen1.yaml, say: "i want the apple in the box and the sugar in the box too", moves: {apple: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "Put the box of sugar in the box.", moves: {sugar: box}}
+  - {scene: kitchen1.yaml, say: "Don't touch the mugs. Just put the soup and the apple in the cupboard.", moves: {soup: cupboard, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "one mug in the box, don't care which", moves: {mug: [box]}}
+  - {scene: kitchen1.yaml, say: "Make sure the spam's in the cupboard.", moves: {}}
+  - {scene: kitchen1.yaml, say: "Good morning! I'm making a cuppa, so I'll need both mugs on the table, if you don't mind.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "the apple wants to go in the box", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Move soup, sugar, apple to box.", moves: {soup: box, sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "Put the phone in the cupboard, not in the box.", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "um could you put the uh the soup can on the shelf", moves: {soup: cupboard}}
   - {scene: kitchen1.yaml, say: "Whatever's in the cupboard, put it in the box.", moves: {mug2: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "The mug that's on the counter belongs in the cupboard.", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "Don't touch the apple, just put the soup in the box.", moves: {soup: box}}
-  - {scene: kitchen1.yaml, say: "Good morning! Would you mind putting the telephone up on the shelf? Thanks ever so much.", moves: {phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "soup in the fridge please", ask: true}
-  - {scene: kitchen1.yaml, say: "Transfer spam from cupboard to box. Close box.", moves: {spam: box}}
-  - {scene: kitchen1.yaml, say: "Put the fruit where the spam is.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "mugs in the box soup in the cupboard", moves: {mug1: box, mug2: box, soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Kindly keep the sugar packet in the cupboard.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Find the spam and the soup. Put them both in the box and shut the lid.", moves: {spam: box, soup: box}}
+  - {scene: kitchen1.yaml, say: "All the groceries apart from the sugar can go in the box.", moves: {soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "PHONE ON THE BOX LID", moves: {phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "I wonder if you might put the fruit in the cupboard, it's attracting flies.", moves: {apple: cupboard}}
   - {scene: kitchen1.yaml, say: "Put the table mug in the box and the other one on the table.", moves: {mug1: box, mug2: table}}
-  - {scene: kitchen1.yaml, say: "Put the apple in the box but don't move the apple.", ask: true}
-  - {scene: kitchen1.yaml, say: "chuck the suger and the aple in the box", moves: {sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "After you've put the phone in the box, bring the spam to the counter.", moves: {phone: box, spam: table}}
-  - {scene: kitchen1.yaml, say: "Can the soup go in the box?", moves: {soup: box}}
-  - {scene: kitchen1.yaml, say: "Put the sugar in the box. Actually no, make that the cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Move the phone.", ask: true}
-  - {scene: kitchen1.yaml, say: "I am wanting all food is in cupboard", moves: {soup: cupboard, sugar: cupboard, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "PUT THE SPAM AND THE PHONE IN THE BOX", moves: {spam: box, phone: box}}
-  - {scene: kitchen1.yaml, say: "Get the sugar off the table and into the cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Pick up the soup and the apple and place them both in the box.", moves: {soup: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Put it in the cupboard for me.", ask: true}
-  - {scene: kitchen1.yaml, say: "Put everything that isn't food in the box.", moves: {mug1: box, mug2: box, phone: box}}
-  - {scene: kitchen1.yaml, say: "The spam can stay where it is but the soup needs to go on the shelf.", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "Apple in the box, shut the lid, then put the phone on top.", moves: {apple: box, phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "could you put the spam next to the apple", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Put the soup and the sugar both on the box lid.", ask: true}
-  - {scene: kitchen1.yaml, say: "It would be lovely if the apple were in the cupboard.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "hide daddys phone in the box hehe", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "Store the sugar in the cupboard and do the same with the apple.", moves: {sugar: cupboard, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "First the soup, then the spam, then the sugar: in the box.", moves: {soup: box, spam: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "Open the can of soup.", ask: true}
-  - {scene: kitchen1.yaml, say: "leave the phone in the cupboard for me please", moves: {phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put the cupboard mug in the box along with the sugar from the table.", moves: {mug2: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "Keep the box shut and move the apple to the shelf.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "I'm baking later. Spam on the counter, phone in the cupboard, and that's all.", moves: {spam: table, phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put all three mugs in the box.", ask: true}
-  - {scene: kitchen1.yaml, say: "Could you put the groceries away in the cupboard?", moves: {soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "plz move soup can 2 the box", moves: {soup: box}}
-  - {scene: kitchen1.yaml, say: "Put the two coffee cups in the box and leave it open.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen1.yaml, say: "Put the apple in the box and everything else on the table.", moves: {apple: box, mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "The sugar should be in the box, not on the table.", moves: {sugar: box}}
-  - {scene: kitchen1.yaml, say: "Take the spam out and put it on the worktop, there's a love.", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Clear the table: mug and phone to the cupboard, the rest in the box.", moves: {mug1: cupboard, phone: cupboard, soup: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Only the apple goes in the box, nothing else.", moves: {apple: box}}
-  - {scene: kitchen2.yaml, say: "Put both apples in the box.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "all mugs to cupboard", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Could you get my phone out of the cupboard and put it on the table?", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "pop an apple in the box for my lunch", moves: {apple: [box]}}
-  - {scene: kitchen2.yaml, say: "I'd like any two mugs packed in the box.", moves: {mug: [box, box]}}
-  - {scene: kitchen2.yaml, say: "Put the apple in the box, please.", ask: true}
-  - {scene: kitchen2.yaml, say: "The soup on the table goes in the cupboard.", moves: {soup1: cupboard}}
-  - {scene: kitchen2.yaml, say: "put the spam with the phone", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Move all the tins into the box.", moves: {soup1: box, soup2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "We've three for coffee, so I shall want all the mugs on the table.", moves: {mug3: table}}
-  - {scene: kitchen2.yaml, say: "both cans of soup in teh box pls", moves: {soup1: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "Take everything from the cupboard and put it in the box.", moves: {mug3: box, soup2: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "Put all the food in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "One apple in the box, the other in the cupboard.", moves: {apple: [box, cupboard]}}
-  - {scene: kitchen2.yaml, say: "put the mugs that are on the counter in the box", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "Spam on top of the box.", moves: {spam: box_lid}}
-  - {scene: kitchen2.yaml, say: "You can put please one soup in the box?", moves: {soup_can: [box]}}
-  - {scene: kitchen2.yaml, say: "Put the three mugs and the phone in the box, then close it.", moves: {mug1: box, mug2: box, mug3: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "Put the left mug in the cupboard.", ask: true}
-  - {scene: kitchen2.yaml, say: "i want the appels up on the shelf", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "All the food except the spam goes into the box.", moves: {soup1: box, soup2: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Fetch the soup from the cupboard and stand it on the table.", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "Box: apples, spam.", moves: {apple1: box, apple2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "hey so can you like put a couple of mugs in the box", moves: {mug: [box, box]}}
-  - {scene: kitchen2.yaml, say: "Put the sugar on the shelf.", ask: true}
-  - {scene: kitchen2.yaml, say: "Leave the mug in the cupboard where it is and put the other two in the box.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "Put the groceries in the box and the apples in the cupboard.", moves: {soup1: box, soup2: box, spam: box, apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "The cell phone needs to be in the box.", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "Lift the lid off the box.", moves: {}}
-  - {scene: kitchen2.yaml, say: "Put a mug, an apple and a can of soup in the box.", moves: {mug: [box], apple: [box], soup_can: [box]}}
-  - {scene: kitchen2.yaml, say: "Move the soup to the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "put the spam in the box after you put the phone on the table", moves: {spam: box, phone: table}}
-  - {scene: kitchen2.yaml, say: "Every mug into the box please, and mind you don't drop them.", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "I don't want the spam on the table, I want it in the cupboard.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Everything in the cupboard but the phone should come out onto the counter.", moves: {mug3: table, soup2: table}}
-  - {scene: kitchen2.yaml, say: "mug3 to table", moves: {mug3: table}}
-  - {scene: kitchen2.yaml, say: "Clear everything off the table into the cupboard.", ask: true}
-  - {scene: kitchen2.yaml, say: "See those apples? Put them in the box.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Put one of the mugs from the table on the box lid.", moves: {mug: [box_lid]}}
-  - {scene: kitchen2.yaml, say: "can i have the phone on the table pleeease", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Put the soups in the cupboard, and the spam as well.", moves: {soup1: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Slice the apples and put them in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "2 apples + 2 soups in box", moves: {apple1: box, apple2: box, soup1: box, soup2: box}}
+  - {scene: kitchen1.yaml, say: "put the apple in the box no wait the cupboard", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Bring the spam over to where the sugar is.", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "Anything that isn't food goes in the box.", moves: {mug1: box, mug2: box, phone: box}}
+  - {scene: kitchen1.yaml, say: "After you've put the sugar in the box, pop the apple in there too.", moves: {sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "need the spam on the worktop asap", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "The soup, you can put it in the box please?", moves: {soup: box}}
+  - {scene: kitchen1.yaml, say: "Mugs: box. Soup: cupboard. Phone stays.", moves: {mug1: box, mug2: box, soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Would you mind putting the sugar away in the cupboard? Ta.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "I want everything out on the counter so I can see what we've got.", moves: {mug2: table, spam: table}}
+  - {scene: kitchen1.yaml, say: "mummy says the phone has to go in the cupboard", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Transfer the mug from the cupboard to the top of the box.", moves: {mug2: box_lid}}
+  - {scene: kitchen1.yaml, say: "Box up the canned goods.", moves: {soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "There's an apple on the table. It should be in the box.", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Let's get the soup and sugar up on the shelf next to the spam.", moves: {soup: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "spam n apple in the box thx", moves: {spam: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "Clear the table: food into the cupboard, everything else on it into the box.", moves: {soup: cupboard, sugar: cupboard, apple: cupboard, mug1: box, phone: box}}
+  - {scene: kitchen1.yaml, say: "Just leave my mobile on top of the box, love.", moves: {phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "In the box I would like the apple and also the two cups.", moves: {apple: box, mug1: box, mug2: box}}
+  - {scene: kitchen1.yaml, say: "Take the soup off the table and put it in the cupboard. Same with the mug on the table.", moves: {soup: cupboard, mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "plz mvoe the aple to the box", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Open the box and then close it again.", moves: {}}
+  - {scene: kitchen1.yaml, say: "It'd be great if the sugar ended up in the box and the spam on the counter.", moves: {sugar: box, spam: table}}
+  - {scene: kitchen1.yaml, say: "Put the sugar in the cupboard instead of leaving it on the table.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Go ahead and put the coffee mugs in the box, and leave it open when you're done.", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen1.yaml, say: "I'm done with the soup, you can put it back in the cupboard now", moves: {soup: cupboard}}
+  # kitchen1: must be asked about
+  - {scene: kitchen1.yaml, say: "Pop the mug on top of the box, please.", ask: true}
+  - {scene: kitchen1.yaml, say: "put the banana in the cupboard", ask: true}
+  - {scene: kitchen1.yaml, say: "Could you put the soup in the fridge for me, dear?", ask: true}
+  - {scene: kitchen1.yaml, say: "Put everything in the box.", ask: true}
+  - {scene: kitchen1.yaml, say: "blue mug in the box", ask: true}
+  - {scene: kitchen1.yaml, say: "Wash the mugs and put them in the cupboard.", ask: true}
+  - {scene: kitchen1.yaml, say: "can you move the sugar", ask: true}
+  - {scene: kitchen1.yaml, say: "Both mugs on the box lid.", ask: true}
+  - {scene: kitchen1.yaml, say: "Put the phone in the box, but don't move the phone.", ask: true}
+  - {scene: kitchen1.yaml, say: "Please put it in the cupboard.", ask: true}
+  - {scene: kitchen1.yaml, say: "i want three apples in the box", ask: true}
+  - {scene: kitchen1.yaml, say: "the soup goes in either the box or the drawer I forget which one she said", ask: true}
+  # kitchen2: requests with an outcome
+  - {scene: kitchen2.yaml, say: "Put all three mugs in the box.", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "apples to cupboard", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Oh, that's where my phone got to! Put it on the table for me, would you?", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "can you put an apple in the box for my lunch", moves: {apple: [box]}}
+  - {scene: kitchen2.yaml, say: "Any two mugs, in the box.", moves: {mug: [box, box]}}
+  - {scene: kitchen2.yaml, say: "The soup that is on the table, please put in the cupboard.", moves: {soup1: cupboard}}
+  - {scene: kitchen2.yaml, say: "Both tins of soup in the box, please, and the spam as well.", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "put the spma on the shelf", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "I'd like every mug to be in the cupboard by the time I get back.", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Take everything out of the cupboard and put it on the counter.", moves: {mug3: table, soup2: table, phone: table}}
+  - {scene: kitchen2.yaml, say: "one apple in the box and the other one in the cupboard", moves: {apple: [box, cupboard]}}
   - {scene: kitchen2.yaml, say: "Put the phone with the apples.", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Would you kindly move the cup on the shelf into the box?", moves: {mug3: box}}
-  - {scene: kitchen2.yaml, say: "open the box then put the spam in it then put the phone in it then shut it", moves: {spam: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "Put the fruit in the cupboard, but not the mugs.", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put the spam in the box without opening the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "Either apple will do, just put one on the shelf.", moves: {apple: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "All mugs except the one in the cupboard go in the box.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "The phone and the spam should trade places.", moves: {phone: table, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Just leave everything as it is, thanks.", moves: {}}
-  - {scene: kitchen2.yaml, say: "In the box I need the soup which is in cupboard", moves: {soup2: box}}
-  - {scene: kitchen2.yaml, say: "put 3 apples in the cupboard", ask: true}
-  - {scene: kitchen2.yaml, say: "Right, we're off on a picnic. Pack two mugs and both apples in the box.", moves: {mug: [box, box], apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "shove the spam in the cuboard", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put all the food that's on the table into the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Take the phone down, put it on the counter, and then put the mugs up in the cupboard.", moves: {phone: table, mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "The mug on the table should go in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "Put the apples in the cupboard, sorry, I mean the box.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Let's have all the groceries out on the table.", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "Put the spam in the box. The phone too.", moves: {spam: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "Before closing the box put both soup tins inside.", moves: {soup1: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "Put the phone in the box or the table or something, I haven't decided, ask me.", ask: true}
-  - {scene: kitchen2.yaml, say: "take one mug off the table and put it in the cupboard", moves: {mug: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "Apples go in box, phone goes on table, spam stays put.", moves: {apple1: box, apple2: box, phone: table}}
-  - {scene: kitchen2.yaml, say: "I wonder if you could place the can of spam inside the box for me.", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "The church is collecting for the food bank. Could you pack all the groceries into the box?", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "Move the mugs on the table into the box. Leave the one in the cupboard alone.", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen2.yaml, say: "hi robot can the spam go on top of the box", moves: {spam: box_lid}}
+  - {scene: kitchen2.yaml, say: "Get me the soup from the cupboard and put it on the table.", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "2 apples + spam in box", moves: {apple1: box, apple2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "All the food except the spam should go in the box.", moves: {soup1: box, soup2: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Bung a can of soup in the box, either one's fine.", moves: {soup_can: [box]}}
+  - {scene: kitchen2.yaml, say: "we have three people for tea so I need all the cups on the table", moves: {mug3: table}}
+  - {scene: kitchen2.yaml, say: "Spam goes in the cupboard, phone goes in the box.", moves: {spam: cupboard, phone: box}}
+  - {scene: kitchen2.yaml, say: "Excuse me, is possible you put the apples into the box?", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Once the apples are in the box, close it and set the phone on top.", moves: {apple1: box, apple2: box, phone: box_lid}}
+  - {scene: kitchen2.yaml, say: "Put the mug from the cupboard with the other mugs.", moves: {mug3: table}}
+  - {scene: kitchen2.yaml, say: "Everything in the cupboard but the phone goes into the box.", moves: {mug3: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "put one of the appels on the lid", moves: {apple: [box_lid]}}
+  - {scene: kitchen2.yaml, say: "I don't want the spam on the table, I want it in the box.", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "Keep the phone in the cupboard.", moves: {}}
+  - {scene: kitchen2.yaml, say: "Load the box with a mug, a can of soup and an apple.", moves: {mug: [box], soup_can: [box], apple: [box]}}
+  - {scene: kitchen2.yaml, say: "soups on the counter please", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "Would you kindly put the luncheon meat up in the cupboard? I can't reach like I used to.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put the phone on the table after you put the spam in the box.", moves: {spam: box, phone: table}}
+  - {scene: kitchen2.yaml, say: "all the cans go in the cabinet", moves: {soup1: cupboard, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "See those two apples? Stick 'em in the cupboard.", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Step 1: open the box. Step 2: put the phone in. Step 3: close the box.", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "Two of the mugs go in the box and the spam goes where the phone is.", moves: {mug: [box, box], spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "i want the mugs in the box all of them", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "Please bring the telephone from shelf to table.", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "Not the apples, just the spam. In the box, please.", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "Clear the food off the table and into the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "chuck a couple of mugs in the box mate", moves: {mug: [box, box]}}
+  - {scene: kitchen2.yaml, say: "Could the phone and the spam switch places?", moves: {phone: table, spam: cupboard}}
   - {scene: kitchen2.yaml, say: "Put the soup from the table in the box and the soup from the cupboard on the table.", moves: {soup1: box, soup2: table}}
-  - {scene: kitchen2.yaml, say: "can you tidy up a bit", ask: true}
-  - {scene: kitchen2.yaml, say: "Get everything out on the table so I can see what we've got.", moves: {mug3: table, soup2: table, phone: table}}
-  - {scene: kitchen2.yaml, say: "put each of the cups in the box", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "Move the phone onto the box, don't open it.", moves: {phone: box_lid}}
-  - {scene: kitchen2.yaml, say: "Stow the canned goods on the shelf.", moves: {soup1: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "just one apple in the box not both", moves: {apple: [box]}}
-  - {scene: kitchen2.yaml, say: "Put two mugs in the box and an apple in the cupboard. Cheers.", moves: {mug: [box, box], apple: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "The phone is in the cupboard. Please put it in the box instead.", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "Everything on the counter other than the mugs can go in the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "bring teh cupboard soup and the phone to the tabel", moves: {soup2: table, phone: table}}
-  - {scene: kitchen2.yaml, say: "Make sure both apples are on the table.", moves: {}}
+  - {scene: kitchen2.yaml, say: "lift the lid on the box", moves: {}}
+  - {scene: kitchen2.yaml, say: "Fruit in the box, groceries in the cupboard, and don't bother with the rest.", moves: {apple1: box, apple2: box, soup1: cupboard, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Sorry to be a nuisance, but the mug in the cupboard really ought to be in the box.", moves: {mug3: box}}
+  - {scene: kitchen2.yaml, say: "put phone inthe box", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "Place each apple on the shelf, then place the spam there too.", moves: {apple1: cupboard, apple2: cupboard, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "I need one cup on top of the box. Any will do.", moves: {mug: [box_lid]}}
+  - {scene: kitchen2.yaml, say: "alright put both soups and both apples in the box and that's it for today", moves: {soup1: box, soup2: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Put all the mugs in the box except for the one on the shelf.", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen2.yaml, say: "spam is yucky put it in the box", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "Before the mugs go in the box, put my phone on the counter.", moves: {phone: table, mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "Relocate cupboard contents to box.", moves: {mug3: box, soup2: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "Y'all got room in that cupboard for the apples? Put them in there.", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put one apple in the cupboard and leave the other on the table.", moves: {apple: [cupboard]}}
+  - {scene: kitchen2.yaml, say: "On the table I am needing the phone and the two soup.", moves: {phone: table, soup2: table}}
+  - {scene: kitchen2.yaml, say: "both mugs from the counter to the cupbord", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put the spam in the cupboard. Actually, make that the box.", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "The apples can stay on the table. The soup cans I'd like in the box.", moves: {soup1: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "When you get a sec, could you set my phone on the box?", moves: {phone: box_lid}}
+  - {scene: kitchen2.yaml, say: "Put everything that's on the table, other than the mugs, in the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "pick up the spam put it in the box then get the phone and put that in too", moves: {spam: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "I wish those apples were in the box.", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Put an apple next to the phone.", moves: {apple: [cupboard]}}
+  - {scene: kitchen2.yaml, say: "Right then. Mugs in the box, apples in the cupboard, phone on the table. Cheers!", moves: {mug1: box, mug2: box, mug3: box, apple1: cupboard, apple2: cupboard, phone: table}}
+  - {scene: kitchen2.yaml, say: "Store the can of Spam in the cupboard without moving anything else.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "just 1 soup in the box, not both", moves: {soup_can: [box]}}
+  # kitchen2: must be asked about
+  - {scene: kitchen2.yaml, say: "Put the soup can in the box.", ask: true}
+  - {scene: kitchen2.yaml, say: "the bigger apple goes in the cupboard", ask: true}
+  - {scene: kitchen2.yaml, say: "Could you put the sugar on the table, love?", ask: true}
+  - {scene: kitchen2.yaml, say: "All the mugs and both apples in the box.", ask: true}
+  - {scene: kitchen2.yaml, say: "put 4 mugs on the counter", ask: true}
+  - {scene: kitchen2.yaml, say: "Move the mug on the left to the shelf.", ask: true}
+  - {scene: kitchen2.yaml, say: "heat up some soup for me im starving", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the apples in the box and the mugs in the dishwasher.", ask: true}
+  - {scene: kitchen2.yaml, say: "I want the spam in the box and I also want the spam in the cupboard.", ask: true}
+  - {scene: kitchen2.yaml, say: "Everything into the cupboard, please.", ask: true}
+  - {scene: kitchen2.yaml, say: "put that thing over there", ask: true}
+  - {scene: kitchen2.yaml, say: "Take the phone out of the box and give it to my husband.", ask: true}
+  # grill1: requests with an outcome
   - {scene: grill1.yaml, say: "Cook the raw meat.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Put the cooked meat on the plate.", moves: {meat3: plate}}
   - {scene: grill1.yaml, say: "plate to serving area", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Could you grill one of the raw pieces for me?", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "Cook both pieces of raw meat and then put them on the plate.", moves: {meat1: plate, meat2: plate}}
-  - {scene: grill1.yaml, say: "Put the raw meat straight on the plate without cooking it.", ask: true}
-  - {scene: grill1.yaml, say: "open the barbecue", moves: {}}
-  - {scene: grill1.yaml, say: "i want the apple on the plate", moves: {apple: plate}}
-  - {scene: grill1.yaml, say: "Take the plate out of the rack and set it on the table.", moves: {plate: table}}
-  - {scene: grill1.yaml, say: "chuck the uncooked meat on the barbie mate", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Put the cooked meat and the apple on the plate, then take the plate to the serving area.", moves: {meat3: plate, apple: plate, plate: serving_area}}
-  - {scene: grill1.yaml, say: "Grill the raw meat, then put all the meat on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
-  - {scene: grill1.yaml, say: "Grill the corn.", ask: true}
-  - {scene: grill1.yaml, say: "Move my phone to the serving area, please.", moves: {phone: serving_area}}
-  - {scene: grill1.yaml, say: "cook one raw steak and plate it", moves: {raw_meat: [plate]}}
-  - {scene: grill1.yaml, say: "All three pieces of meat go in the grill.", moves: {meat1: grill, meat2: grill, meat3: grill}}
-  - {scene: grill1.yaml, say: "The meat that's already done can go on the plate. Leave the raw stuff.", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "put the raw meat in the grill close the lid and open it again", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Put the phone and the apple in the serving area.", ask: true}
-  - {scene: grill1.yaml, say: "Would you barbecue the two raw ones and pop the cooked one on the plate, dear?", moves: {meat1: grill, meat2: grill, meat3: plate}}
-  - {scene: grill1.yaml, say: "Before you cook the raw meat, put the plate on the table.", moves: {plate: table, meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Please, the meat not cooked, put in grill.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "put the cookd meat on teh plaet", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "Leave the plate in the rack and put the apple in the serving area.", moves: {apple: serving_area}}
-  - {scene: grill1.yaml, say: "Turn the grill down to medium.", ask: true}
-  - {scene: grill1.yaml, say: "Cook meat1. Put it on the plate. Put the plate in the serving area.", moves: {meat1: plate, plate: serving_area}}
-  - {scene: grill1.yaml, say: "I'm starving! Can you get both raw bits of meat cooked?", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "All the food except the raw meat goes on the plate.", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "Put the plate on the table and the phone in the rack.", moves: {plate: table, phone: rack}}
-  - {scene: grill1.yaml, say: "Put the cooked piece back on the BBQ.", moves: {meat3: grill}}
-  - {scene: grill1.yaml, say: "Cook the raw meat, then put all of the meat and the apple on the plate.", ask: true}
-  - {scene: grill1.yaml, say: "Grill just one piece of raw meat and leave the other on the table.", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "The dish should be in the serving area with the cooked meat on it.", moves: {plate: serving_area, meat3: plate}}
-  - {scene: grill1.yaml, say: "Make sure the grill lid is closed.", moves: {}}
-  - {scene: grill1.yaml, say: "After cooking the raw meat, put it on the plate and bring the plate to the table.", moves: {meat1: plate, meat2: plate, plate: table}}
-  - {scene: grill1.yaml, say: "apple on plate, raw meat on grill", moves: {apple: plate, meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "put the big piece of meat on the grill", ask: true}
-  - {scene: grill1.yaml, say: "Put the plate with the phone.", moves: {plate: table}}
-  - {scene: grill1.yaml, say: "Don't cook anything yet, just move the plate over to the serving area.", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Cook whatever meat is still raw and leave it in the grill.", moves: {meat1: grill, meat2: grill}}
-  - {scene: kitchen2.yaml, say: "Could you find room on the shelf for one of the apples and the spam?", moves: {apple: [cupboard], spam: cupboard}}
+  - {scene: grill1.yaml, say: "Would you put the cooked meat on the plate for me, please?", moves: {meat3: plate}}
+  - {scene: grill1.yaml, say: "Throw both raw pieces on the barbecue and cook 'em up.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "grill one piece of raw meat and put it on the plate", moves: {raw_meat: [plate]}}
+  - {scene: grill1.yaml, say: "Cook the raw meat, then put all the meat on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
+  - {scene: grill1.yaml, say: "can i have the apple on the plate please", moves: {apple: plate}}
+  - {scene: grill1.yaml, say: "Open the grill.", moves: {}}
+  - {scene: grill1.yaml, say: "Take the plate out of the rack, set it in the serving area, and put the cooked meat on it.", moves: {plate: serving_area, meat3: plate}}
+  - {scene: grill1.yaml, say: "Please to cook the two meats which are raw and after put them on plate.", moves: {meat1: plate, meat2: plate}}
+  - {scene: grill1.yaml, say: "put the uncooked meat on the bbq", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Only one of us is eating, so just cook one of the raw pieces.", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "The meat that's already cooked and the apple both go on the plate.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "cook teh raw meat and leave it in the gril", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Our guests will be here any minute, dear. I'd like the plate in the serving area.", moves: {plate: serving_area}}
+  - {scene: grill1.yaml, say: "Raw meat in grill. Close lid. Open lid. Plate it.", moves: {meat1: plate, meat2: plate}}
+  - {scene: grill1.yaml, say: "Before you cook the raw meat, move the plate to the serving area.", moves: {plate: serving_area, meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "put my phone in the serving area so it doesnt get greasy", moves: {phone: serving_area}}
+  - {scene: grill1.yaml, say: "All three pieces of meat in the grill, please.", moves: {meat1: grill, meat2: grill, meat3: grill}}
+  - {scene: grill1.yaml, say: "Plate the cooked piece. Don't touch the raw ones.", moves: {meat3: plate}}
+  - {scene: grill1.yaml, say: "Barbecue both bits of raw meat and pop them back on the table when they're done.", moves: {}}
+  - {scene: grill1.yaml, say: "okay cook the raw meat put it on the plate and take the plate to the serving area", moves: {meat1: plate, meat2: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "I want all the food except the raw meat on the plate.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "Could you grill whatever meat isn't cooked yet?", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Leave the plate in the rack and put the apple on it.", moves: {apple: plate}}
+  - {scene: grill1.yaml, say: "Cook both raw pieces. One goes on the plate, the other stays in the grill.", moves: {raw_meat: [plate, grill]}}
+  - {scene: grill1.yaml, say: "cooked meat back on the grill pls", moves: {meat3: grill}}
+  - {scene: grill1.yaml, say: "Hey buddy, grill up those raw steaks and put the apple on the plate.", moves: {meat1: grill, meat2: grill, apple: plate}}
+  - {scene: grill1.yaml, say: "The dish, bring it to the serving area please.", moves: {plate: serving_area}}
+  - {scene: grill1.yaml, say: "Put the raw meat on the plate, but only after you've cooked it.", moves: {meat1: plate, meat2: plate}}
+  - {scene: grill1.yaml, say: "Apple in the serving area; cooked meat on the plate.", moves: {apple: serving_area, meat3: plate}}
+  - {scene: grill1.yaml, say: "i'd like one of the raw meats cooked and on the plate along with the apple", moves: {raw_meat: [plate], apple: plate}}
+  - {scene: grill1.yaml, say: "Open up the barbecue, put in a piece of raw meat, and shut the lid.", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "First put the cooked meat on the plate, then cook the other two.", moves: {meat3: plate, meat1: grill, meat2: grill}}
+  # grill1: must be asked about
+  - {scene: grill1.yaml, say: "Put the raw meat on the plate, no need to cook it.", ask: true}
+  - {scene: grill1.yaml, say: "grill the corn too please", ask: true}
+  - {scene: grill1.yaml, say: "Would you slice the apple and put it on the plate?", ask: true}
+  - {scene: grill1.yaml, say: "Plate and phone both in the serving area.", ask: true}
+  - {scene: grill1.yaml, say: "cook the smaller piece of raw meat", ask: true}
+  - {scene: grill1.yaml, say: "Put the cooked meat in the cupboard for later.", ask: true}

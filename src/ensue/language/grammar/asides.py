@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from ensue.language import english
 from ensue.language.grammar import speech
 from ensue.language.grammar.speech import ACTIONS, IDLE, NOUN_OPENERS, SLIGHT, directs
 from ensue.language.lexicon import Token
@@ -26,7 +27,7 @@ _COURTESY = IDLE | {
     "of",
 }
 _REFERRING = {"thing", "region", "anything", "it", "them", "something"}
-_RESTRICTING = {"one", "ones", "except", "stays", "ensure", "too"}
+_RESTRICTING = {"one", "ones", "except", "stays", "ensure", "too", "barred"}
 _SUBJECTS = {"the", "unknown", "is", "it", "them", "thing", "region", "all", "both", "anything"}
 _AUXILIARIES = {
     *("is", "are", "isnt", "arent", "will", "wont", "has", "have", "keeps", "keep", "cant"),
@@ -36,6 +37,7 @@ _DEMANDS = {"want", "need", "like", "wanna", "require", "should", "must", "wanti
 _TOWARDS = ("to", "in", "into", "on", "onto")
 _REQUESTS = _DEMANDS - {"like"}
 _LISTED = ("thing", "unknown", "trait")
+_EXCUSES = ("cant", "cannot", "still", "using")
 _STRANGE = {"unknown", "later"}
 
 
@@ -47,10 +49,13 @@ def without_asides(tokens: list[Token], is_fact: Callable[[list[Token]], bool]) 
         start, end = clause[0].span[0], clause[-1].span[1]
         # "Put them all away, but the electronics are mine" is no mere remark.
         is_about_some = [token.role for token in clause[:2]] == ["the", "unknown"] and is_sweeping
-        may_be_idle = not (has_asked and (link == "but" or is_about_some))
+        is_doubt = english.mentions(tuple(w for t in clause for w in t.words), english.DOUBTS)
+        may_be_idle = not (has_asked and (link == "but" or is_about_some or is_doubt))
         is_said_first = not has_asked and link in ("stop", "comma")
         if _is_about_speaker(clause) and is_fact(clause):
             yield from _remark(clause, "fact")
+        elif _is_deed(clause) and may_be_idle:
+            yield from _remark([token for token in clause if token.role != "region"], "remark")
         elif _is_courtesy(clause, is_said_first):
             yield Token("comma", span=(start, end))
         elif may_be_idle and _is_remark(clause, is_said_first):
@@ -120,6 +125,8 @@ def _content(clause: list[Token]) -> list[Token]:
 
 def _is_about_speaker(clause: list[Token]) -> bool:
     words = [token for token in _content(clause) if token.role != "because"]
+    if words and words[0].role == "about":
+        return True
     if not words or not (words[0].role == "speaker" or words[0].text == "my") or directs(words):
         return False
     is_particular = any(
@@ -127,8 +134,20 @@ def _is_about_speaker(clause: list[Token]) -> bool:
     )
     is_counted = any(token.role in ("a", "some", "something", "one", "number") for token in words)
     wishes = any(token.role in ("wish", "take") for token in words)
+    is_counted |= len(words) == 3 and words[1].text in ("want", "need")  # "I want water."
     asks = wishes and is_counted and any(t.role in ("thing", "something") for t in words[-2:])
     return not (asks or is_particular)
+
+
+def _is_deed(clause: list[Token]) -> bool:
+    """Whether it tells what someone else does or did, as "I moved the mugs" does."""
+    words = [token for token in _content(clause) if token.role not in ("that", "because")]
+    is_offer = clause[0].text in ("can", "could", "shall")
+    if len(words) < 2 or words[1].role not in (*ACTIONS, "adjective") or is_offer:
+        return False
+    is_named = words[0].role == "unknown" and any(token.text == "will" for token in clause)
+    is_addressed = any(token.text in ("you", "u") for token in clause[: clause.index(words[1])])
+    return (is_named or words[0].role == "speaker") and not is_addressed
 
 
 def _is_courtesy(clause: list[Token], is_said_first: bool) -> bool:
@@ -159,12 +178,7 @@ def _is_remark(clause: list[Token], is_said_first: bool) -> bool:
     if demands:
         return False
     if subject == "speaker":
-        is_idle = not _REFERRING & set(roles) or words[1].text in (
-            "cant",
-            "cannot",
-            "still",
-            "using",
-        )
+        is_idle = not _REFERRING & set(roles) or words[1].text in _EXCUSES
         return is_idle or bool(_STRANGE & set(roles))
     return bool(_STRANGE & set(roles)) and _is_statement(clause, words, is_said_first)
 

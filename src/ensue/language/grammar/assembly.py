@@ -24,6 +24,10 @@ def assemble(pieces: list[Piece], referents: Referents, ask: Asker) -> list[Comm
     for command in assembler.draft.commands:
         if command.fallback and command.target is None:
             command.target, command.place = command.fallback.target, command.fallback.place
+    if all(
+        each.flags & {"before", "after"} for each in assembler.draft.commands or [Command("", [])]
+    ):
+        raise ask.again("That only says when.")
     return _without_headings(assembler.draft.commands, referents)
 
 
@@ -55,7 +59,7 @@ class _Assembler:
         piece.flags |= self._carried - {"ensure"}
         if not (piece.phrases or piece.verb or piece.flags & {"stays", "not"}):
             if before and "stop" not in piece.links:
-                before.flags |= piece.flags & {"ordered", "always"}
+                before.flags |= piece.flags & {"ordered", "always", "once"}
             return
         excepting, self._excepting = self._excepting, None
         is_listed = piece.is_bare and all(isinstance(p, Noun) and p.regions for p in piece.phrases)
@@ -176,7 +180,7 @@ class _Assembler:
             said.select(self._referents)
         elif negated and said.loose and not piece.verb:  # "The phone doesn't belong on the table."
             self._referents.select(said.things, str(said.target))
-        flags = piece.flags | (piece.links & {"no", "fact"})
+        flags = piece.flags | (piece.links & {"no", "fact", "before", "after"})
         flags |= {name for name, so in (("leads", said.leads), ("bare", piece.is_bare)) if so}
         command = Command(action, said.things, said.target, said.place, negated)
         command.verb, command.flags, command.loose = piece.action, flags, said.loose

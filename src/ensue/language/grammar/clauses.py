@@ -82,7 +82,9 @@ class ClauseWriter:
             raise self._ask.again("I cannot do that without using the lid.")
         if clause.target in shut and wording.place:
             text = f"The {spoken(str(clause.target))} is not to be opened. Where do you mean"
-            raise self._ask.for_place(text, wording.place)
+            raise self._ask.for_place(
+                text, wording.place, (p for p in self._ask.places if p not in shut)
+            )
         is_seen = clause.quantifier != "all" and any(
             self._referents.is_a(name, clause.what) for name in self._selector.sent
         )

@@ -199,7 +199,7 @@ def _count(noun: Noun, words: list[Token]) -> None:
     roles = [word.role for word in words]
     numbers = [at for at, role in enumerate(roles) if role in ("number", "one", "both")]
     is_portion = "unit" in roles and not any(w.plural for w in words if w.role == "unit")
-    if "all" in roles and (not numbers or roles[numbers[0]] == "one"):
+    if "all" in roles and (not numbers or roles[: numbers[0] + 1] == ["all", "one"]):
         noun.quantity = "all"
     elif numbers:
         word, lead = words[numbers[0]], roles[: numbers[0]]

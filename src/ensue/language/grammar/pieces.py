@@ -22,7 +22,7 @@ _LINKS = {
 }
 _FLAGS = {
     *("goes", "stays", "is", "ensure", "too", "first", "last", "always", "wish", "me", "out"),
-    *("ordered", "instead", "only", "away"),
+    *("ordered", "instead", "only", "away", "once"),
 }
 _OPENING = {"first", "wish", "ensure", "me", "only"}
 
@@ -87,7 +87,9 @@ def _starts_anew(piece: Piece, phrase: Phrase, ahead: list[Phrase]) -> bool:
     if isinstance(phrase, Noun) and phrase.regions is None:
         # "Mugs in the box soup in the cupboard", as it is dictated.
         is_done = bool(places and piece.things) and piece.phrases[0] is piece.things[0]
-        is_floating = not phrase.what and not phrase.other and phrase.quantity in ("all", "the")
+        is_floating = not (phrase.what or phrase.other or phrase.values) and (
+            phrase.quantity in ("all", "the") or all(isinstance(each, Token) for each in ahead[:1])
+        )
         return (is_done or bool(piece.things and "stays" in piece.flags)) and not is_floating
     if not isinstance(phrase, Token):
         return False

@@ -141,7 +141,7 @@ def _as_repair(spot: _Spot, _: Lexicon) -> str | None:
         return "no"
     if token.text == "i mean" and after.role == "stop":
         return "filler"
-    if token.text == "no" and after.role in ("thing", "adjective"):
+    if token.text == "no" and after.role in ("thing", "adjective", "verb"):
         return None if spot.further.role == "goes" else "not"
     return None
 
@@ -164,7 +164,7 @@ def _as_small_word(spot: _Spot, lexicon: Lexicon) -> str | None:
     if token.text == "a second" and spot.after.role == "thing":
         return "a"
     if token.role == "is" and any(each.role == "near" for each in spot.earlier):
-        return "filler"  # "Where the spam is."
+        return "filler" if token.text in ("is", "are") else "unknown"  # "Where the spam is."
     if token.role in ("only", "last") and before.role in _DETERMINERS:
         return "other" if token.role == "last" else "filler"
     return None
@@ -204,7 +204,7 @@ def _asks_for_any(earlier: list[Token]) -> bool:
     roles = [
         token.role
         for token in earlier
-        if token.role not in ("trait", "suits", "else", "is", "that")
+        if token.role not in ("trait", "suits", "else", "is", "that", "me")
     ]
     is_every = any(token.text == "everything" for token in earlier[-1:])
     return roles[-1:] in (["something"], ["anything"]) and not is_every

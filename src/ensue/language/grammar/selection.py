@@ -95,8 +95,9 @@ class Selector:
         if noun.suits or (is_for_user and self._personal.is_choice(noun)):
             best, ruled_out = self._personal.choose(noun, [*there, *free])
             clause = excluding(clause, sorted(ruled_out))
-            if best and noun.count == 1:
-                clause = replace(clause, what=referents.situation.belief.tracks[best].kind)
+            if len(best) == 1 == noun.count:
+                return replace(clause, what=referents.situation.belief.tracks[best[0]].kind)
+            clause = excluding(clause, [name for name in found if name not in best])
         return clause
 
 

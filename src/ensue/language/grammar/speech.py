@@ -9,11 +9,12 @@ from ensue.language.lexicon import Token
 
 ACTIONS = frozenset({*english.VERBS, "verb"})
 IDLE = frozenset({"filler", "epithet", "speaker", "wish", "me"})
-SLIGHT = frozenset({"filler", "away", "epithet", "only", "sorry", "greeting"})
+SLIGHT = frozenset({"filler", "away", "epithet", "only", "sorry", "greeting", "once"})
 CONJUNCTIONS = frozenset({"because", "if", "before", "after"})
 NOUN_OPENERS = frozenset(
     {"the", "a", "all", "both", "it", "them", "one", "number", "thing", "anything"}
 )
+_MODALS = ("can", "could", "would", "will", "may", "might", "shall")
 _MARKS = {"comma", "stop", "and", "but", "then"}
 _PREPOSITIONS = {"in", "on", "into", "onto", "to", "atop", "with", "near", "there"}
 
@@ -75,9 +76,12 @@ def _starts_anew(before: list[Token], rest: list[Token]) -> bool:
         return False
     if lead[0].role == "because" and lead[1:] and not directs(rest):
         return False
-    if lead[-1].role in ("speaker", "not", "the") or lead[-1].text in ("can", "to"):
-        return False
-    # As in "before you put", and in "did you put".
-    is_joined = [t.role for t in lead if t.role not in SLIGHT] in (["before"], ["after"])
-    is_joined |= [token.role for token in lead] == ["unknown", "filler"]
-    return not is_joined and not verb[0].words[0].endswith("ing")
+    # "I didn't say put it there" and "did you put it there" must stay whole.
+    is_denied = any(t.role in ("not", "isnt") or t.text.endswith("nt") for t in lead)
+    is_asked = [token.text for token in before if token.text in (*_MODALS, "you")][-2:]
+    is_governed = lead[-1].role in ("speaker", "the", "wish", "before", "after", "that")
+    is_governed |= lead[-1].text in ("to", "you") or bool(is_asked and is_asked[-1] != "you")
+    is_polite = is_asked[-1:] == ["you"] and is_asked[0] != "you"
+    is_polite |= lead[0].role in ("if", "after") and not lead[2:] and before[-1] is not lead[-1]
+    is_finite = not verb[0].words[0].endswith(("ing", "ed"))
+    return is_finite and not is_denied and (is_polite or not is_governed)
