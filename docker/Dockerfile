@@ -19,7 +19,7 @@ COPY . src/ensue/
 # hadolint ignore=SC1091
 RUN source /opt/ros/jazzy/setup.bash \
     && colcon build --merge-install --cmake-args -DBUILD_TESTING=OFF \
-    && PIP_NO_CACHE_DIR=1 src/ensue/scripts/make_venv venv --extras sim \
+    && PIP_NO_CACHE_DIR=1 src/ensue/scripts/make_venv venv --extras sim,vision \
     && rm -rf build log src/ensue/build
 
 # The base image's user has ID 1000. Fast DDS's shared memory does not reach across users.

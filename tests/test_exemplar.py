@@ -163,3 +163,12 @@ def test_meat_is_cooked_and_served_by_sight_with_no_needless_stop():
     record = run_trial(Trial("RG0", seed=3, segmenter="exemplar"))
     assert (record.result.success, record.truth.success) == (True, True)
     assert Kind.SAFETY_STOP not in {event.kind for event in record.events}
+
+
+def test_the_guard_sees_a_hand_in_noisy_depth_that_comes_late(scene_file):
+    hand = {"do": "hand", "during": "pick", "onset": 0.5}
+    path = scene_file("m mug table", layout="workcell", robot="ur5", disturbances=[hand])
+    record = run_trial(Trial(path, request="put the mug on the shelf", sensors="real"))
+    kinds = [event.kind for event in record.events]
+    assert (record.result.success, len(record.truth.disturbances_fired)) == (True, 1)
+    assert Kind.SAFETY_STOP in kinds

@@ -1,6 +1,7 @@
 """Halts the arm for anything unexpected near its path. This is no certified safety function."""
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from ensue.model.robot import Robot
@@ -15,6 +16,8 @@ from ensue.state.intent import Intent
 _TOLERANCE = 0.02
 """Depth this close to the robot or to an expected box belongs to it."""
 _MIN_POINTS = 3
+_TOGETHER = 3.0
+"""In noisy depth, that many points must lie within this many pixels' width of one of them."""
 _LAG = 0.5
 """So many seconds of the path behind the arm are still watched."""
 _SEEN_FREE = 0.6
@@ -61,11 +64,16 @@ class Guard:
         due = times <= max(body.stamp - intent.start, 0.0)
         nearest = np.linalg.norm(intent.points[due] - body.tcp[:3, 3], axis=1).argmin()
         self._progress = float(times[nearest])
-        points = self._unexpected(trusted(view).points())
+        steady = trusted(view)
+        points = self._unexpected(steady.points())
         if len(points) >= _MIN_POINTS:
             from_tcp = np.linalg.norm(points - body.tcp[:3, 3], axis=1)
             points = points[from_tcp > intent.load_radius + _TOLERANCE]
             points = points[~self._kinematics.on_robot(body, points, _TOLERANCE)]
+        if len(points) >= _MIN_POINTS and steady is not view:  # Noise is scattered.
+            pixels = np.linalg.norm(points - view.pose[:3, 3], axis=1) / view.intrinsics[0]
+            near = KDTree(points).query_ball_point(points, _TOGETHER * pixels, return_length=True)
+            points = points if near.max() >= _MIN_POINTS else points[:0]
         if len(points) >= _MIN_POINTS:
             self._note(points)
             # What comes into sight again halts an arm that is drawing back to look for it.

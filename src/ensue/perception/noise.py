@@ -51,7 +51,7 @@ def _without_strays(depth: Depth, focal: float, step: float) -> Depth:
 
 
 def trusted(view: View) -> View:
-    """A coarse view without the pixels that its sensor may have made up."""
+    """A coarse view without the pixels that its sensor may have made up; itself if exact."""
     if not noise_of(view):
         return view
     return replace(view, depth=_without_strays(view.depth, view.intrinsics[0], _STEP))
