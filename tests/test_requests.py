@@ -214,6 +214,20 @@ def test_an_answer_can_call_the_task_off():
     assert raised.value.code is ErrorCode.CANCELLED
 
 
+@pytest.mark.parametrize(
+    ("request_", "cooked"),
+    [
+        ("grill one piece of raw meat and put it on the plate", 1),
+        ("put the raw meat on the plate, but only after you've cooked it", 2),
+    ],
+)
+def test_what_is_cooked_is_what_is_served(request_, cooked):
+    conditions = wanted(request_, "grill1").conditions
+    served = {each.args for each in conditions if each.target == "plate#1"}
+    assert served == {each.args for each in conditions if each.name == "cooked"}
+    assert len(served) == cooked
+
+
 def test_nothing_is_cooked_unasked():
     assert "Shall I cook it first?" in question("put the raw meat on the plate", "grill1").text
 

@@ -30,7 +30,7 @@ verbs:
 words:
   # "The mugs go in the box."
   goes: >-
-    go, goes, going, be, end up, ends up, wind up, winds up, gets, come, comes, comes out,
+    go, goes, going, be, end up, ends up, ended up, wind up, winds up, gets, come, comes, comes out,
     is to be, are to be, is to go, are to go, is going, are going, is supposed, are supposed,
     is meant, are meant, is needed, are needed, is wanted, are wanted, is for, are for, brought,
     taken, laid, stuck, thrown, hold, holds, contain, contains, is where, gotta go, went, gone, has gone, have gone, belongs,
@@ -160,7 +160,7 @@ words:
   # A wish for a state, in which what is in place already counts.
   wish: >-
     want, wants, wanted, need, needs, needed, like, prefer, should, must, ought, wish, have, has,
-    require, requires, wanna, wanting, id rather, would rather, love, fancy, id love, could do with, could use, trouble you for, would love, expect
+    require, requires, wanna, wanting, needing, id rather, would rather, love, fancy, id love, could do with, could use, trouble you for, would love, expect
   speaker: he, she, hes, shes, i, im, i am, am, ive, id, ill, we, weve, wed, were going, its
   lid: lid, cover, hood
   greeting: >-
@@ -211,7 +211,7 @@ words:
     your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
     of yours, of mine, of ours, places, spots,
     positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
-    good boy, good lad, youre the best, youre a star, love you, bye, where i can see it, much, hehe, lmao, dont drop it,
+    good boy, good lad, youre the best, youre a star, love you, bye, step, where i can see it, much, hehe, lmao, dont drop it,
     dont drop them, dont break it, dont break them, dont break anything, dont drop anything, not both,
     whether, what, itself, no worries,
     no problem, full stop, period, at the earliest, do one thing, do the needful, na, yaar, ji, yall,

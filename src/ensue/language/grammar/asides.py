@@ -154,6 +154,8 @@ def _is_courtesy(clause: list[Token], is_said_first: bool) -> bool:
     """Such as "if you don't mind", or "hello Jeeves"."""
     if clause[0].role in ("if", "after"):
         return all(token.role in _COURTESY or token.text == "can" for token in clause[1:])
+    if clause[0].text == "sorry" and clause[1:] and clause[1].words[0] in ("to", "for", "about"):
+        return not _REFERRING & {token.role for token in clause}
     words = _content(clause)
     is_name = [token.role for token in words] == ["unknown"] and not words[0].text.endswith("ly")
     return is_name and (clause[0].role == "greeting" or (is_said_first and words[0].is_name))
@@ -175,10 +177,11 @@ def _is_remark(clause: list[Token], is_said_first: bool) -> bool:
     if opener:
         is_deadline = opener == "before" and (subject == "speaker" or not _REFERRING & set(roles))
         return opener == "because" or is_deadline
-    if demands:
+    if demands and words[1].text not in _EXCUSES:
         return False
     if subject == "speaker":
         is_idle = not _REFERRING & set(roles) or words[1].text in _EXCUSES
+        is_idle |= words[0].text in ("he", "she")
         return is_idle or bool(_STRANGE & set(roles))
     return bool(_STRANGE & set(roles)) and _is_statement(clause, words, is_said_first)
 

@@ -174,7 +174,8 @@ class _Assembler:
 
     def _command(self, piece: Piece, said: Attached) -> None:
         draft, before, action = self.draft, self.draft.last, self._action(piece, said)
-        negated = ("not" in piece.flags and piece.action != "leave") or said.is_barred
+        negated = "not" in piece.flags and (piece.action != "leave" or bool(said.target))
+        negated |= said.is_barred
         negated &= action not in ("keep", "remark")
         if action == "keep":
             said.select(self._referents)

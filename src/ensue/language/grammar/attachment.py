@@ -51,6 +51,7 @@ class Attacher:
         self._referents, self._ask, self._name = referents, ask, self.places.name
         self._tray = ""
         """The tray that was the latest target."""
+        self._cleared = ""
         self._any: dict[str, Noun] = {}
         """The latest "a mug" of each kind."""
 
@@ -85,6 +86,9 @@ class Attacher:
             if isinstance(phrase, Noun) and phrase.regions is not None:
                 is_emptied = piece.action in ("clear", "tidy") and not said.things
                 phrase = Place("from" if is_emptied else "to", phrase.regions, phrase.span)
+            is_elided = "and" in piece.links and piece.is_bare and not said.things
+            if isinstance(phrase, Beside) and ahead and is_elided and mentioned:
+                raise self._ask.again(f"I cannot tell what goes {self._ask.quote(phrase.span)}.")
             is_object = (ahead and not said.things) or piece.action == "swap"
             if isinstance(phrase, Beside) and phrase.together and is_object:
                 phrase = phrase.noun  # "Fill the box with the mugs."
@@ -98,7 +102,7 @@ class Attacher:
             elif phrase.is_adjective and list(phrase.values.values()) == [True]:
                 said.variable = said.variable or next(iter(phrase.values))
             else:
-                if following:
+                if following and (phrase.what or phrase.other):
                     self._choose(said, [following.pop()], selective=True)
                 self._add(said, phrase, mentioned)
         self._take_sources(said, sources, piece)
@@ -124,12 +128,12 @@ class Attacher:
             noun = replace(self._any[noun.what], pronoun=True)  # "A steak... that steak."
         elif noun.quantity == "some" and noun.count == 1 and noun.what:
             self._any[noun.what] = noun
-        if noun.what in self._ask.places:
-            self.places.note(noun.what)
         if noun.what or noun.other or not said.things:
             tray = "" if said.variable else self._tray
             said.raw.append(noun)
             said.things += [noun] if noun.what else stands_for(noun, mentioned, tray, self._ask)
+            if said.things[-1].what in self._ask.places:
+                self.places.note(said.things[-1].what)
         elif noun.quantity not in ("all", "the"):
             raise self._ask.again(f"I cannot tell what {self._ask.quote(noun.span)} is.")
         elif said.things[-1].plural and len(said.things) == 1:  # "The mugs both go..."
@@ -142,6 +146,7 @@ class Attacher:
         if len(names) > 1:
             raise self._ask.for_place("Which place should it come from", sources[-1].span, names)
         if not said.things and piece.action == "clear":
+            self._cleared = names[0]
             said.raw = said.things = [Noun(sources[0].span, ANYTHING, quantity="all", plural=True)]
         if piece.action == "leave" or "stays" in piece.flags:  # "Keep it out of the box."
             said.target, said.place, said.is_barred = names[0], sources[0].span, True
@@ -224,7 +229,9 @@ class Attacher:
 
     def _two_places(self, said: Attached, first: Place, second: Place, rest: list[Where]) -> None:
         referents, last = self._referents, said.things[-1] if said.things else None
-        if not first.names and last and last.other:
+        if not first.names and last and last.other and self._cleared:
+            first = replace(first, preposition="in", names=(self._cleared,))
+        elif not first.names and last and last.other:
             raise self._ask.for_place(
                 "Where should the rest be taken from", first.span, form="from the {}"
             )

@@ -90,11 +90,15 @@ def _as_unit(spot: _Spot, _: Lexicon) -> str | None:
 def _as_verb(spot: _Spot, lexicon: Lexicon) -> str | None:
     """For "grill the meat" and "plate it up", but not "the left mug"."""
     token, before, after = spot.token, spot.before, spot.after
-    has_object = after.role in _OBJECTS or after.text == "up"
+    has_object = after.role in (*_OBJECTS, "one") or after.text == "up"
     is_noun = spot.is_named or before.role in (*PREPOSITIONS - {"to"}, "with", "open", "close")
     if token.words in lexicon.verbs and token.role == "region" and has_object and not is_noun:
         return "verb"
-    if token.words in lexicon.verbs and token.role == "adjective" and after.role in _DETERMINERS:
+    if (
+        token.words in lexicon.verbs
+        and token.role == "adjective"
+        and after.role in (*_DETERMINERS, "it", "them")
+    ):
         return None if before.role in _DETERMINERS else "verb"
     if token.role == "make":
         return "filler" if after.role in (*ACTIONS, "it", "them") or spot.is_causing else "unknown"

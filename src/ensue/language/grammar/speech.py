@@ -58,7 +58,7 @@ def _unnumbered(tokens: list[Token]) -> Iterator[Token]:
     """The numbers of a list say "then"."""
     due = 1
     for token, after in itertools.pairwise([*tokens, Token("")]):
-        is_item = token.text == str(due) and after.text in (".", ")")
+        is_item = token.text == str(due) and after.text in (".", ")", ":")
         due += is_item
         yield replace(token, role="then") if is_item else token
 
