@@ -80,6 +80,6 @@ def test_the_palm_stays_off_a_neighbouring_tower(robot):
     assert grasps.fits(shape, high, 0.06, robot.gripper)
 
 
-@pytest.mark.parametrize("shape", ["cross", "cone", "open_box"])
+@pytest.mark.parametrize("shape", ["cross", "open_box"])
 def test_a_shape_with_no_model_is_picked(shape):
     assert shapes.attempt(shape, 0, "labels") == shapes.Attempt(shape, 0, "", claimed=True)

@@ -13,6 +13,7 @@ from recordings import (
     RIGHT,
     compressed,
     drawn,
+    frame_of,
     image,
     info,
     millimetres,
@@ -145,6 +146,12 @@ def test_a_bent_table_over_a_larger_floor_shows_its_objects_alone():
     view, picture = View(np.eye(4), LENS, depth.astype("f")), Picture(0, np.eye(4), LENS, COLOURS)
     found = Clusterer().clusters(on_table(Frame(0.0, "camera", view, picture=picture)))
     assert [each.size[2] for each in found] == pytest.approx([0.05, 0.05], abs=0.005)
+
+
+@pytest.mark.parametrize(("inside", "count"), [(np.s_[52:68, 89:92], 1), (np.s_[54:66, 78:90], 2)])
+def test_a_wall_that_shows_apart_belongs_to_its_cup_and_a_solid_thing_does_not(inside, count):
+    walls = np.s_[44:47, 64:94], np.s_[73:76, 64:94], np.s_[44:76, 64:67]
+    assert len(Clusterer().clusters(frame_of(*walls, inside))) == count
 
 
 @pytest.fixture
