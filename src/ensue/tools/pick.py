@@ -10,6 +10,7 @@ from ensue.model.kinds import Tray
 from ensue.motion import grasps
 from ensue.motion.arm import Path
 from ensue.motion.surroundings import Load, has_moved
+from ensue.state import geometry
 from ensue.state.belief import Track
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose, Prism
@@ -25,6 +26,7 @@ _TRIES = 4
 _CORNER = 0.014
 _SHARP = 0.0025
 _WIDER_FIRST = 0.2
+_HIGHER = geometry.pose(z=0.016)
 _MOVED = 0.006
 """A grasp is planned afresh if a closer look moves any of the outline by more than this."""
 
@@ -120,7 +122,7 @@ def _solid(arm: Arm, track: Track) -> Prism:
 
 
 def _grasps(
-    arm: Arm, track: Track, from_side: bool, noise: float
+    arm: Arm, track: Track, from_side: bool, noise: float, missed: list[Pose]
 ) -> Iterator[tuple[Pose, Array, float]]:
     """TCP poses with their postures and finger gaps, the steadiest and most relaxed first."""
     gripper, tray, shape = arm.robot.gripper, _tray(arm, track), _solid(arm, track)
@@ -137,6 +139,10 @@ def _grasps(
         for tcp in grasps.grasp_poses(shape, pinch, pitch, gripper, floor)
     ]
     if len(shape.relief):  # Its far side may not have been seen, so wider fingers are safer.
+        # Fingers that have met where it is seen to be were under an overhang, such as a handle.
+        if any(grasps.fits(shape, tcp, gripper.gap, gripper) for tcp in missed):
+            raised = ((cost, _HIGHER @ tcp, gap) for cost, tcp, gap in options)
+            options = [each for each in raised if grasps.fits(shape, *each[1:], gripper)]
         options += [
             (cost - _WIDER_FIRST, tcp.copy(), wider)
             for cost, tcp, gap in options
@@ -166,7 +172,7 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_
         around = arm.obstacles(margin, [track.id])
         below = arm.obstacles(margin, Load.of(arm.senses.belief, track, base).ids)
         arm.scene.arrange(base, 0.0, around)
-        for tcp, joints, gap in arm.options(_grasps(arm, track, from_side, noise)):
+        for tcp, joints, gap in arm.options(_grasps(arm, track, from_side, noise, missed)):
             if any(np.allclose(tcp, other, atol=0.002) for other in missed):
                 continue
             arm.scene.arrange(base, gap, around)
