@@ -26,8 +26,9 @@ from test_planning import situation_of
 
 from ensue.llm import answers, client, prompts, schemas
 from ensue.llm.adviser import Adviser
-from ensue.llm.options import KEY, ModelOptions, model_options
+from ensue.llm.options import ModelOptions, model_options
 from ensue.llm.problem import Account, Problem, UnsoundError, check_plan
+from ensue.llm.settings import KEY
 from ensue.model.files import DATA, InputError
 from ensue.model.profiles import Profile
 from ensue.planning.goals import Goal

@@ -21,7 +21,7 @@ from ensue.bench.statistics import Figure
 from ensue.bench.trial import Trial
 from ensue.cli.common import Outcome, Report, check_simulation, console, run_folder, say
 from ensue.cli.models import chosen_models
-from ensue.llm.options import CLASSICAL
+from ensue.llm.settings import CLASSICAL
 from ensue.model.files import InputError
 from ensue.sim.arrangement import arrange
 from ensue.sim.optics import sensors_for
@@ -214,7 +214,9 @@ def _drinks(options: argparse.Namespace) -> Report:
     count, jobs = options.trials or drinks.TRIALS, _local_jobs(options)
     served = list(drinks.attempts(options.seed, count, options.segmenter, jobs))
     _show(figures := drinks.figures(served))
-    return _report(figures, {e.failure: [f"seed {e.seed}"] for e in served if e.failure}, None)
+    causes = {each.failure for each in served} - {""}
+    failures = {cause: [f"seed {e.seed}" for e in served if e.failure == cause] for cause in causes}
+    return _report(figures, failures, None)
 
 
 def _local_jobs(options: argparse.Namespace) -> int:

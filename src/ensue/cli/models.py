@@ -6,11 +6,11 @@ import itertools
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ensue.llm.options import CLASSICAL, KEY, PLANNERS, SETTINGS, ModelOptions, model_options
-from ensue.model.files import InputError
+from ensue.llm.settings import CLASSICAL, KEY, PLANNERS, SETTINGS
 
 if TYPE_CHECKING:
     from ensue.bench.trial import Trial
+    from ensue.llm.options import ModelOptions
 
 _COMPARED = ("planner", "model", "prompt")
 _VALUES = {"server": "URL", "model": "NAME", "prompt": "NAME", "timeout": "SECONDS"}
@@ -40,8 +40,11 @@ def add_model_options(command: argparse.ArgumentParser, comparing: bool) -> None
         )
 
 
-def chosen_models(options: argparse.Namespace) -> list[ModelOptions | None]:
+def chosen_models(options: argparse.Namespace) -> "list[ModelOptions | None]":
     """Each combination of the planners, models and prompts. None is the classical planner."""
+    from ensue.llm.options import model_options
+    from ensue.model.files import InputError
+
     given = vars(options)
     if set(options.planner or [CLASSICAL]) == {CLASSICAL}:
         if unused := [name for name in SETTINGS if given[name] is not None]:

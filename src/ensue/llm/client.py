@@ -16,9 +16,10 @@ from typing import Any, TypeVar
 
 import openai
 
-from ensue.llm.options import KEY, ModelOptions, api_key
+from ensue.llm.options import ModelOptions, api_key
 from ensue.llm.prompts import Message, correction
 from ensue.llm.schemas import Schema, misfit
+from ensue.llm.settings import KEY
 from ensue.state.calls import Fault
 from ensue.state.task import ErrorCode, TaskError
 

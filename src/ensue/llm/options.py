@@ -7,15 +7,11 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator
 
+from ensue.llm.settings import CLASSICAL, KEY, PLANNERS, SETTINGS
 from ensue.model import files
 from ensue.model.files import Entry, InputError
 
-KEY = "ENSUE_API_KEY"
-"""Not the client's own variable: a key meant for one provider must not go to any server named."""
-CLASSICAL = "classical"
-PLANNERS = (CLASSICAL, "goal", "plan")
-PROMPTS = ("zero-shot", "in-context")
-
+_USUAL = {name: default for name, (default, _) in SETTINGS.items()}
 _Spelt = BeforeValidator(lambda given: files.fold(str(given)).replace("_", "-"))
 
 
@@ -23,16 +19,14 @@ class ModelOptions(Entry):
     model_config = ConfigDict(hide_input_in_errors=True)
 
     planner: Annotated[Literal["goal", "plan"], _Spelt]
-    server: str = Field(description="The address of an OpenAI-compatible API.")
-    model: str = Field(min_length=1, max_length=200, description="The model's name on that server.")
-    prompt: Annotated[Literal["zero-shot", "in-context"], _Spelt] = Field(
-        "zero-shot", description="zero-shot, or in-context to add worked examples."
-    )
-    vision: bool = Field(False, description="Whether to send the cameras' images too.")
-    temperature: float = Field(0.0, ge=0, le=2, description="The sampling temperature.")
-    max_tokens: int = Field(4096, ge=1, le=1_000_000, description="The most for one answer.")
-    timeout: float = Field(300.0, gt=0, le=3600, description="Seconds to wait for one answer.")
-    retries: int = Field(3, ge=0, le=20, description="Further tries after a call has failed.")
+    server: str
+    model: str = Field(min_length=1, max_length=200)
+    prompt: Annotated[Literal["zero-shot", "in-context"], _Spelt] = _USUAL["prompt"]
+    vision: bool = _USUAL["vision"]
+    temperature: float = Field(_USUAL["temperature"], ge=0, le=2)
+    max_tokens: int = Field(_USUAL["max_tokens"], ge=1, le=1_000_000)
+    timeout: float = Field(_USUAL["timeout"], gt=0, le=3600)
+    retries: int = Field(_USUAL["retries"], ge=0, le=20)
 
     @field_validator("server")
     @classmethod
@@ -51,16 +45,6 @@ class ModelOptions(Entry):
 
     def __str__(self) -> str:
         return f"{self.planner}, {self.model}, {self.prompt}{', vision' * self.vision}"
-
-
-SETTINGS = {
-    name: ("" if field.is_required() else field.default, str(field.description))
-    for name, field in ModelOptions.model_fields.items()
-    if name != "planner"
-}
-"""The default and the description of each option that goes with a model."""
-ROS_NAMES = {"planner": "task_planner"} | {name: f"llm_{name}" for name in SETTINGS}
-"""Launch arguments are shared with whatever includes the file, where ``model`` is often a URDF."""
 
 
 def model_options(given: Mapping[str, Any], source: str = "planner") -> ModelOptions | None:

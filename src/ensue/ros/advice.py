@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from sensor_msgs.msg import Image
 
-from ensue.llm.options import CLASSICAL, ROS_NAMES, SETTINGS, model_options
+from ensue.llm.options import model_options
 from ensue.llm.prompts import Pictures
+from ensue.llm.settings import CLASSICAL, ROS_NAMES, SETTINGS
 from ensue.model.files import InputError
 from ensue.ros.node import NEWEST, EnsueNode
 from ensue.ros.plain import colours_of, seconds

@@ -7,7 +7,8 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ensue.llm.options import ROS_NAMES, ModelOptions
+from ensue.llm.options import ModelOptions
+from ensue.llm.settings import ROS_NAMES
 from ensue.model import files
 from ensue.model.files import InputError, fold, unknown
 from ensue.model.profiles import Profile, guest_folder

@@ -9,7 +9,8 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironment
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from ensue.llm.options import CLASSICAL, ROS_NAMES, SETTINGS, model_options
+from ensue.llm.options import model_options
+from ensue.llm.settings import CLASSICAL, ROS_NAMES, SETTINGS
 from ensue.model.files import InputError, fold, unknown
 from ensue.model.robot import Robot
 from ensue.ros import graph
