@@ -83,6 +83,8 @@ MUGS = "mug cupboard>box, mug table>box"
             "I've finished with the soup and the apple, put them in the box",
             "apple table>box, soup_can table>box",
         ),
+        ("put both the phone and the apple in the box", "apple table>box, phone table>box"),
+        ("move all but the mugs out of the cupboard and into the box", "spam cupboard>box"),
         ("move a mug to the cupboard", "mug table>cupboard"),
         ("I want a mug in the cupboard", ""),
         ("I don't think you should put the mugs in the box", ""),
@@ -218,6 +220,7 @@ def test_an_answer_can_call_the_task_off():
     ("request_", "cooked"),
     [
         ("grill one piece of raw meat and put it on the plate", 1),
+        ("cook a steak and plate it", 1),
         ("put the raw meat on the plate, but only after you've cooked it", 2),
     ],
 )
@@ -225,7 +228,7 @@ def test_what_is_cooked_is_what_is_served(request_, cooked):
     conditions = wanted(request_, "grill1").conditions
     served = {each.args for each in conditions if each.target == "plate#1"}
     assert served == {each.args for each in conditions if each.name == "cooked"}
-    assert len(served) == cooked
+    assert [args[0].partition("#")[0] for args in served] == ["raw_meat"] * cooked
 
 
 def test_nothing_is_cooked_unasked():

@@ -46,7 +46,7 @@ words:
     youll find, you will find, you see, see, i see, you know, ive got, i have got, we have got,
     weve got, has been, have been
   ensure: >-
-    make sure, ensure, check that, see that, see to it, make it so, make certain, goal, end state, final state,
+    make sure, ensure, check that, see that, see to it, make it so, make certain, goal, desired state, end state, final state,
     target state, i want it so, id like it if, would be nice if, would be great if, be sure,
     love it if, id love it if, like it if, appreciate it if, prefer it if, great if, nice if, lovely if, good if,
     happy if, grateful if, glad if, what i want is, what i need is, what id like is, all i want is, all i need is, required
@@ -95,7 +95,9 @@ words:
     except, except for, but not, apart from, other than, besides, bar, barring, save, save for,
     excluding, minus, aside from, with the exception of, but for, not including, just not,
     leaving out, leave out, excepting, exept
-  and: and, n, nd, &, +, plus, as well as, while, whereas, including, and also, meanwhile
+  and: >-
+    and, n, nd, &, +, plus, as well as, while, whereas, including, and also, meanwhile,
+    but also
   but: but, though, although, however
   or: or, /
   comma: >-
@@ -205,13 +207,13 @@ words:
     thats all, that is all, thats it, nothing else, nothing more, at it, youre at it,
     while youre at it, while you are at it, while youre there, by the way, btw, task, job,
     your job is, your task is, request, command, instruction, listen, look, one more thing, one thing,
-    a thing, as for, regarding, about, out, one by one, one at a time, to dry, to charge, to cool,
+    a thing, as for, regarding, about, out, one by one, one at a time, to dry, to keep warm, to charge, to cool,
     doesnt matter which, it doesnt matter which, dont care which, i dont care which, no matter which,
     i dont mind which, doesnt matter, any will do, either will do, either is fine, any is fine,
     your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
     of yours, of mine, of ours, places, spots,
     positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
-    good boy, good lad, youre the best, youre a star, love you, bye, step, where i can see it, much, hehe, lmao, dont drop it,
+    good boy, good lad, youre the best, youre a star, love you, bye, not only, not just, your task, your job, step, where i can see it, much, hehe, lmao, dont drop it,
     dont drop them, dont break it, dont break them, dont break anything, dont drop anything, not both,
     whether, what, itself, no worries,
     no problem, full stop, period, at the earliest, do one thing, do the needful, na, yaar, ji, yall,

@@ -153,7 +153,9 @@ class Lexicon:
 
     def place(self, text: str) -> str | None:
         """The region, or the kind of tray, that a few words name and no more."""
-        return self.place_of([token for token in self.tokens(text) if token.role != "the"])
+        return self.place_of(
+            [token for token in self.tokens(text) if token.role not in ("the", "stop")]
+        )
 
     def place_of(self, tokens: list[Token]) -> str | None:
         """The same for tokens with no article. What is on a container is on its lid."""

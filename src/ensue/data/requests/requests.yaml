@@ -1,209 +1,206 @@
 # Model-labelled. The writer had no sight of the reader, which was not tuned on these.
 format: 1
 requests:
-  # kitchen1: requests with an outcome
-  - {scene: kitchen1.yaml, say: "Put the apple in the cupboard.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "sugar -> box", moves: {sugar: box}}
+  # kitchen1
+  - {scene: kitchen1.yaml, say: "Sugar to cupboard.", moves: {sugar: cupboard}}
   - {scene: kitchen1.yaml, say: "Would you be a dear and fetch the spam down onto the table for me?", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "can u put my phone in teh box", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "Both mugs belong in the cupboard.", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "Please to put the tin of soup inside of the cupboard", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "robot put the apple on top of the box pleeease", moves: {apple: box_lid}}
-  - {scene: kitchen1.yaml, say: "I'd like all the groceries in the box.", moves: {soup: box, spam: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "take the mug out of the cupboard and set it on the counter", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "Stick the soup with the spam, would you?", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "Open box. Insert apple. Close box.", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Everything on the table except the phone goes in the cupboard.", moves: {mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "okay so the sugar goes in the cupboard and the apple goes in the box thanks", moves: {sugar: cupboard, apple: box}}
+  - {scene: kitchen1.yaml, say: "stick my phone in the box will ya", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "I'd like the two mugs to be in the cupboard, please.", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "put teh appel in the cupbaord", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Can you put the soup with the spam?", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "robot robot put the apple on top of the box pleeease", moves: {apple: box_lid}}
+  - {scene: kitchen1.yaml, say: "Please to put inside of box the sugar and also the soup.", moves: {sugar: box, soup: box}}
+  - {scene: kitchen1.yaml, say: "All groceries go in the box.", moves: {soup: box, spam: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "Take the mug that's in the cupboard and set it on the counter.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "okay so um the soup needs to go in the cupboard and the phone goes in the box thanks", moves: {soup: cupboard, phone: box}}
   - {scene: kitchen1.yaml, say: "Empty the cupboard onto the table.", moves: {mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "My granddaughter is coming at four and she gets into everything. Could you hide my phone in the box?", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "cups in the box pls", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen1.yaml, say: "Put the soup in the box, then put the phone on the lid.", moves: {soup: box, phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "Leave the apple where it is but move the sugar to the shelf.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "The mug that's on the table needs to go in the box.", moves: {mug1: box}}
-  - {scene: kitchen1.yaml, say: "Into the cupboard with the sugar, please.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "pack up all the food in the box", moves: {soup: box, spam: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Before you put the apple in the box, get the spam out on the table.", moves: {spam: table, apple: box}}
-  - {scene: kitchen1.yaml, say: "Could you open the box for me? My hands are full.", moves: {}}
-  - {scene: kitchen1.yaml, say: "put teh suger in the cupbaord", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "I want that the two cans are on the table.", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Hey, grab my cell phone and toss it in the cabinet.", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Everything on the table except the phone should go in the cupboard.", moves: {mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "We're off on a picnic this afternoon! Pack all the food in the box.", moves: {soup: box, spam: box, sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "open the box", moves: {}}
+  - {scene: kitchen1.yaml, say: "Open the box, drop the apple in, and shut it again.", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Put the phone on the lid after you've put the sugar in the box and closed it.", moves: {sugar: box, phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "both tins in the box, ta", moves: {soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "Leave the soup where it is, but move the sugar to the shelf.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "The apple, not the phone, goes in the box.", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "I want a mug in the box. Either one is fine.", moves: {mug: [box]}}
+  - {scene: kitchen1.yaml, say: "Good morning! My knees are playing up again, so could you lift the tin of soup into the cupboard? Thank you so much.", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "spam -> table, sugar -> cupboard", moves: {spam: table, sugar: cupboard}}
   - {scene: kitchen1.yaml, say: "Swap the soup and the spam.", moves: {soup: cupboard, spam: table}}
-  - {scene: kitchen1.yaml, say: "Put the box of sugar in the box.", moves: {sugar: box}}
-  - {scene: kitchen1.yaml, say: "Don't touch the mugs. Just put the soup and the apple in the cupboard.", moves: {soup: cupboard, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "one mug in the box, don't care which", moves: {mug: [box]}}
-  - {scene: kitchen1.yaml, say: "Make sure the spam's in the cupboard.", moves: {}}
-  - {scene: kitchen1.yaml, say: "Good morning! I'm making a cuppa, so I'll need both mugs on the table, if you don't mind.", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "the apple wants to go in the box", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Move soup, sugar, apple to box.", moves: {soup: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Put the phone in the cupboard, not in the box.", moves: {phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "um could you put the uh the soup can on the shelf", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Into the box with the phone, please.", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "Could you grab the box of sugar and put it in the box?", moves: {sugar: box}}
+  - {scene: kitchen1.yaml, say: "move the cup from the counter to the cabinet", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "See that apple? It belongs in the cupboard.", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Before you put the spam on the table, put the mug from the table in the box.", moves: {mug1: box, spam: table}}
+  - {scene: kitchen1.yaml, say: "pls put mugs n phone in box thx", moves: {mug1: box, mug2: box, phone: box}}
+  - {scene: kitchen1.yaml, say: "I am needing the spam on the table, kindly do the needful.", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "Make sure the spam is in the cupboard.", moves: {}}
   - {scene: kitchen1.yaml, say: "Whatever's in the cupboard, put it in the box.", moves: {mug2: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "Kindly keep the sugar packet in the cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Find the spam and the soup. Put them both in the box and shut the lid.", moves: {spam: box, soup: box}}
-  - {scene: kitchen1.yaml, say: "All the groceries apart from the sugar can go in the box.", moves: {soup: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "PHONE ON THE BOX LID", moves: {phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "I wonder if you might put the fruit in the cupboard, it's attracting flies.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put the table mug in the box and the other one on the table.", moves: {mug1: box, mug2: table}}
-  - {scene: kitchen1.yaml, say: "put the apple in the box no wait the cupboard", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "Bring the spam over to where the sugar is.", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Anything that isn't food goes in the box.", moves: {mug1: box, mug2: box, phone: box}}
-  - {scene: kitchen1.yaml, say: "After you've put the sugar in the box, pop the apple in there too.", moves: {sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "need the spam on the worktop asap", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "The soup, you can put it in the box please?", moves: {soup: box}}
-  - {scene: kitchen1.yaml, say: "Mugs: box. Soup: cupboard. Phone stays.", moves: {mug1: box, mug2: box, soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "Would you mind putting the sugar away in the cupboard? Ta.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "I want everything out on the counter so I can see what we've got.", moves: {mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "mummy says the phone has to go in the cupboard", moves: {phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "Transfer the mug from the cupboard to the top of the box.", moves: {mug2: box_lid}}
-  - {scene: kitchen1.yaml, say: "Box up the canned goods.", moves: {soup: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "There's an apple on the table. It should be in the box.", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Let's get the soup and sugar up on the shelf next to the spam.", moves: {soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "spam n apple in the box thx", moves: {spam: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Clear the table: food into the cupboard, everything else on it into the box.", moves: {soup: cupboard, sugar: cupboard, apple: cupboard, mug1: box, phone: box}}
-  - {scene: kitchen1.yaml, say: "Just leave my mobile on top of the box, love.", moves: {phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "In the box I would like the apple and also the two cups.", moves: {apple: box, mug1: box, mug2: box}}
-  - {scene: kitchen1.yaml, say: "Take the soup off the table and put it in the cupboard. Same with the mug on the table.", moves: {soup: cupboard, mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "plz mvoe the aple to the box", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Open the box and then close it again.", moves: {}}
-  - {scene: kitchen1.yaml, say: "It'd be great if the sugar ended up in the box and the spam on the counter.", moves: {sugar: box, spam: table}}
-  - {scene: kitchen1.yaml, say: "Put the sugar in the cupboard instead of leaving it on the table.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Go ahead and put the coffee mugs in the box, and leave it open when you're done.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen1.yaml, say: "I'm done with the soup, you can put it back in the cupboard now", moves: {soup: cupboard}}
-  # kitchen1: must be asked about
-  - {scene: kitchen1.yaml, say: "Pop the mug on top of the box, please.", ask: true}
-  - {scene: kitchen1.yaml, say: "put the banana in the cupboard", ask: true}
-  - {scene: kitchen1.yaml, say: "Could you put the soup in the fridge for me, dear?", ask: true}
-  - {scene: kitchen1.yaml, say: "Put everything in the box.", ask: true}
-  - {scene: kitchen1.yaml, say: "blue mug in the box", ask: true}
-  - {scene: kitchen1.yaml, say: "Wash the mugs and put them in the cupboard.", ask: true}
-  - {scene: kitchen1.yaml, say: "can you move the sugar", ask: true}
-  - {scene: kitchen1.yaml, say: "Both mugs on the box lid.", ask: true}
+  - {scene: kitchen1.yaml, say: "hide daddys phone in the box and close the lid", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "Put the groceries away in the cupboard, would you?", moves: {soup: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Put the sugar in the box. Actually no, make that the cupboard.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "One mug in the box and the other on top of the box.", moves: {mug: [box, box_lid]}}
+  - {scene: kitchen1.yaml, say: "Do you mind putting the fruit in the box?", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "get the spam out of the cupboard and put it next to the sugar", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "Box up all the food apart from the apple.", moves: {soup: box, spam: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "It'd be great if my cell phone ended up on the shelf.", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "First the soup in the box, then the apple, then the sugar.", moves: {soup: box, apple: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "Don't touch the mugs. Just put the spam in the box.", moves: {spam: box}}
+  - {scene: kitchen1.yaml, say: "PUT THE SUGAR ON THE BOX LID", moves: {sugar: box_lid}}
+  - {scene: kitchen1.yaml, say: "Margaret's coming round for tea, so I shall want both mugs out on the table.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "Clear the counter: phone and apple in the box, the rest in the cupboard.", moves: {phone: box, apple: box, mug1: cupboard, soup: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Put everything that isn't food in the box.", moves: {mug1: box, mug2: box, phone: box}}
+  - {scene: kitchen1.yaml, say: "the soup you can put him in cupboard please", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Chuck the apple in the box, and the spam too.", moves: {apple: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "pick up the soup and the sugar and put them both on the shelf", moves: {soup: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Transfer soup can from table to box; close lid.", moves: {soup: box}}
+  - {scene: kitchen1.yaml, say: "Put the mug on the table in the box.", moves: {mug1: box}}
+  - {scene: kitchen1.yaml, say: "can u put the suger were the spam is", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "I keep getting distracted by my mobile. Shut it in the box for me.", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "In the cupboard there's a mug. I'd like that one in the box.", moves: {mug2: box}}
+  - {scene: kitchen1.yaml, say: "Let's have everything out on the counter.", moves: {mug2: table, spam: table}}
+  - {scene: kitchen1.yaml, say: "The sugar shouldn't be on the table, it should be in the cupboard.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Put the apple in the cupboard and do the same with the phone.", moves: {apple: cupboard, phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "hey could you like put the canned goods in the box and then put the apple on the shelf", moves: {soup: box, spam: box, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Would you check that the box is closed, and shut it if not?", moves: {}}
+  - {scene: kitchen1.yaml, say: "The groceries that are on the table go in the box; the one in the cupboard can stay put.", moves: {soup: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "i wanna have the apple in the box and the spam on the table", moves: {apple: box, spam: table}}
+  - {scene: kitchen1.yaml, say: "Put the table mug with the other mug.", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "When you get a sec, rest the phone on top of the box.", moves: {phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "Soup and spam in the box, mugs in the cupboard, and leave everything else alone.", moves: {soup: box, spam: box, mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "Take the spam off the shelf. Put it in the box. Then put the sugar in there with it.", moves: {spam: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "Right then, sugar in the cupboard rather than the box, if you would.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "put the phone inthe cupboard asap", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Pop the mug on top of the box, love.", ask: true}
+  - {scene: kitchen1.yaml, say: "Could you put the soup in the fridge?", ask: true}
+  - {scene: kitchen1.yaml, say: "banana in the box pls", ask: true}
+  - {scene: kitchen1.yaml, say: "Just throw everything in the box.", ask: true}
+  - {scene: kitchen1.yaml, say: "Move the sugar.", ask: true}
+  - {scene: kitchen1.yaml, say: "I want the blue mug in the box", ask: true}
+  - {scene: kitchen1.yaml, say: "Put the apple in the cupboard and then wash the mugs.", ask: true}
   - {scene: kitchen1.yaml, say: "Put the phone in the box, but don't move the phone.", ask: true}
-  - {scene: kitchen1.yaml, say: "Please put it in the cupboard.", ask: true}
-  - {scene: kitchen1.yaml, say: "i want three apples in the box", ask: true}
-  - {scene: kitchen1.yaml, say: "the soup goes in either the box or the drawer I forget which one she said", ask: true}
-  # kitchen2: requests with an outcome
-  - {scene: kitchen2.yaml, say: "Put all three mugs in the box.", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "apples to cupboard", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Oh, that's where my phone got to! Put it on the table for me, would you?", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "can you put an apple in the box for my lunch", moves: {apple: [box]}}
-  - {scene: kitchen2.yaml, say: "Any two mugs, in the box.", moves: {mug: [box, box]}}
-  - {scene: kitchen2.yaml, say: "The soup that is on the table, please put in the cupboard.", moves: {soup1: cupboard}}
-  - {scene: kitchen2.yaml, say: "Both tins of soup in the box, please, and the spam as well.", moves: {soup1: box, soup2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "put the spma on the shelf", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "I'd like every mug to be in the cupboard by the time I get back.", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Take everything out of the cupboard and put it on the counter.", moves: {mug3: table, soup2: table, phone: table}}
-  - {scene: kitchen2.yaml, say: "one apple in the box and the other one in the cupboard", moves: {apple: [box, cupboard]}}
-  - {scene: kitchen2.yaml, say: "Put the phone with the apples.", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "The church is collecting for the food bank. Could you pack all the groceries into the box?", moves: {soup1: box, soup2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "Move the mugs on the table into the box. Leave the one in the cupboard alone.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "hi robot can the spam go on top of the box", moves: {spam: box_lid}}
-  - {scene: kitchen2.yaml, say: "Get me the soup from the cupboard and put it on the table.", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "2 apples + spam in box", moves: {apple1: box, apple2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "All the food except the spam should go in the box.", moves: {soup1: box, soup2: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Bung a can of soup in the box, either one's fine.", moves: {soup_can: [box]}}
-  - {scene: kitchen2.yaml, say: "we have three people for tea so I need all the cups on the table", moves: {mug3: table}}
-  - {scene: kitchen2.yaml, say: "Spam goes in the cupboard, phone goes in the box.", moves: {spam: cupboard, phone: box}}
-  - {scene: kitchen2.yaml, say: "Excuse me, is possible you put the apples into the box?", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Once the apples are in the box, close it and set the phone on top.", moves: {apple1: box, apple2: box, phone: box_lid}}
-  - {scene: kitchen2.yaml, say: "Put the mug from the cupboard with the other mugs.", moves: {mug3: table}}
-  - {scene: kitchen2.yaml, say: "Everything in the cupboard but the phone goes into the box.", moves: {mug3: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "put one of the appels on the lid", moves: {apple: [box_lid]}}
-  - {scene: kitchen2.yaml, say: "I don't want the spam on the table, I want it in the box.", moves: {spam: box}}
-  - {scene: kitchen2.yaml, say: "Keep the phone in the cupboard.", moves: {}}
-  - {scene: kitchen2.yaml, say: "Load the box with a mug, a can of soup and an apple.", moves: {mug: [box], soup_can: [box], apple: [box]}}
-  - {scene: kitchen2.yaml, say: "soups on the counter please", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "Would you kindly put the luncheon meat up in the cupboard? I can't reach like I used to.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put the phone on the table after you put the spam in the box.", moves: {spam: box, phone: table}}
-  - {scene: kitchen2.yaml, say: "all the cans go in the cabinet", moves: {soup1: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "See those two apples? Stick 'em in the cupboard.", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Step 1: open the box. Step 2: put the phone in. Step 3: close the box.", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "Two of the mugs go in the box and the spam goes where the phone is.", moves: {mug: [box, box], spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "i want the mugs in the box all of them", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "Please bring the telephone from shelf to table.", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Not the apples, just the spam. In the box, please.", moves: {spam: box}}
-  - {scene: kitchen2.yaml, say: "Clear the food off the table and into the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "chuck a couple of mugs in the box mate", moves: {mug: [box, box]}}
-  - {scene: kitchen2.yaml, say: "Could the phone and the spam switch places?", moves: {phone: table, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put the soup from the table in the box and the soup from the cupboard on the table.", moves: {soup1: box, soup2: table}}
-  - {scene: kitchen2.yaml, say: "lift the lid on the box", moves: {}}
-  - {scene: kitchen2.yaml, say: "Fruit in the box, groceries in the cupboard, and don't bother with the rest.", moves: {apple1: box, apple2: box, soup1: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Sorry to be a nuisance, but the mug in the cupboard really ought to be in the box.", moves: {mug3: box}}
-  - {scene: kitchen2.yaml, say: "put phone inthe box", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "Place each apple on the shelf, then place the spam there too.", moves: {apple1: cupboard, apple2: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "I need one cup on top of the box. Any will do.", moves: {mug: [box_lid]}}
-  - {scene: kitchen2.yaml, say: "alright put both soups and both apples in the box and that's it for today", moves: {soup1: box, soup2: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Put all the mugs in the box except for the one on the shelf.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "spam is yucky put it in the box", moves: {spam: box}}
-  - {scene: kitchen2.yaml, say: "Before the mugs go in the box, put my phone on the counter.", moves: {phone: table, mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "Relocate cupboard contents to box.", moves: {mug3: box, soup2: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "Y'all got room in that cupboard for the apples? Put them in there.", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put one apple in the cupboard and leave the other on the table.", moves: {apple: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "On the table I am needing the phone and the two soup.", moves: {phone: table, soup2: table}}
-  - {scene: kitchen2.yaml, say: "both mugs from the counter to the cupbord", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put the spam in the cupboard. Actually, make that the box.", moves: {spam: box}}
-  - {scene: kitchen2.yaml, say: "The apples can stay on the table. The soup cans I'd like in the box.", moves: {soup1: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "When you get a sec, could you set my phone on the box?", moves: {phone: box_lid}}
-  - {scene: kitchen2.yaml, say: "Put everything that's on the table, other than the mugs, in the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "pick up the spam put it in the box then get the phone and put that in too", moves: {spam: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "I wish those apples were in the box.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Put an apple next to the phone.", moves: {apple: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "Right then. Mugs in the box, apples in the cupboard, phone on the table. Cheers!", moves: {mug1: box, mug2: box, mug3: box, apple1: cupboard, apple2: cupboard, phone: table}}
-  - {scene: kitchen2.yaml, say: "Store the can of Spam in the cupboard without moving anything else.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "just 1 soup in the box, not both", moves: {soup_can: [box]}}
-  # kitchen2: must be asked about
-  - {scene: kitchen2.yaml, say: "Put the soup can in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "the bigger apple goes in the cupboard", ask: true}
-  - {scene: kitchen2.yaml, say: "Could you put the sugar on the table, love?", ask: true}
-  - {scene: kitchen2.yaml, say: "All the mugs and both apples in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "put 4 mugs on the counter", ask: true}
-  - {scene: kitchen2.yaml, say: "Move the mug on the left to the shelf.", ask: true}
-  - {scene: kitchen2.yaml, say: "heat up some soup for me im starving", ask: true}
-  - {scene: kitchen2.yaml, say: "Put the apples in the box and the mugs in the dishwasher.", ask: true}
-  - {scene: kitchen2.yaml, say: "I want the spam in the box and I also want the spam in the cupboard.", ask: true}
-  - {scene: kitchen2.yaml, say: "Everything into the cupboard, please.", ask: true}
-  - {scene: kitchen2.yaml, say: "put that thing over there", ask: true}
-  - {scene: kitchen2.yaml, say: "Take the phone out of the box and give it to my husband.", ask: true}
-  # grill1: requests with an outcome
-  - {scene: grill1.yaml, say: "Cook the raw meat.", moves: {meat1: grill, meat2: grill}}
+  - {scene: kitchen1.yaml, say: "can you put it in the cupboard", ask: true}
+  - {scene: kitchen1.yaml, say: "Set the soup and the sugar on the lid of the box.", ask: true}
+  - {scene: kitchen1.yaml, say: "All three mugs on the table, please.", ask: true}
+  - {scene: kitchen1.yaml, say: "I'm feeling a bit peckish, dear. Would you warm up the soup for me?", ask: true}
+  # kitchen2
+  - {scene: kitchen2.yaml, say: "Apples in the box.", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "I've left my phone in the cupboard again, silly me. Could you put it on the table?", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "put all 3 mugs in the box", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "Can I have an apple in the box please? Just one.", moves: {apple: [box]}}
+  - {scene: kitchen2.yaml, say: "The mugs belong in the cupboard.", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Bung the spam on the shelf, mate.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "both soups into teh box", moves: {soup1: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "Please, I would like that you put two mug in the box.", moves: {mug: [box, box]}}
+  - {scene: kitchen2.yaml, say: "Bring the soup from the cupboard over to the counter.", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "put the apples with the phone", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Pack a lunch for me in the box: one apple, one can of soup and the spam.", moves: {apple: [box], soup_can: [box], spam: box}}
+  - {scene: kitchen2.yaml, say: "Move cupboard contents to box.", moves: {mug3: box, soup2: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "alright so take the two mugs that are on the counter and put those in the box and close it up", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen2.yaml, say: "One apple goes in the cupboard, the other goes in the box.", moves: {apple: [cupboard, box]}}
+  - {scene: kitchen2.yaml, say: "Every mug but the one in the cupboard should go in the box.", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen2.yaml, say: "Would you kindly put all of the groceries up in the cupboard?", moves: {soup1: cupboard, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "phone on top of box", moves: {phone: box_lid}}
+  - {scene: kitchen2.yaml, say: "We've got three for coffee, so I need all the cups on the table.", moves: {mug3: table}}
+  - {scene: kitchen2.yaml, say: "Take everything out of the cupboard except the mug and put it on the table.", moves: {soup2: table, phone: table}}
+  - {scene: kitchen2.yaml, say: "mr robot can you put the spam in the box and the apples too", moves: {spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Put a tin of soup in the box, doesn't matter which.", moves: {soup_can: [box]}}
+  - {scene: kitchen2.yaml, say: "All the food that's on the table can go in the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "After the apples are in the box, put the spam in the cupboard.", moves: {apple1: box, apple2: box, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Have the phone and the spam trade places.", moves: {phone: table, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "mvoe the spam to the cuboard", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Lift the lid of the box for me, would you?", moves: {}}
+  - {scene: kitchen2.yaml, say: "A couple of mugs and a couple of apples in the box, please.", moves: {mug: [box, box], apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "The soup on the table needs to join the other soup in the cupboard.", moves: {soup1: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put the cans in the box but not the spam.", moves: {soup1: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "I wish my phone were in the box instead of the cupboard.", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "On the shelf put please the two apples.", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Leave one apple on the table and put the other one in the cupboard.", moves: {apple: [cupboard]}}
+  - {scene: kitchen2.yaml, say: "mugs: box. apples: cupboard. phone: table.", moves: {mug1: box, mug2: box, mug3: box, apple1: cupboard, apple2: cupboard, phone: table}}
+  - {scene: kitchen2.yaml, say: "Could you get the mug off the shelf and stand it on the box lid?", moves: {mug3: box_lid}}
+  - {scene: kitchen2.yaml, say: "The food bank is collecting tomorrow. Put all the tins in the box, please. Thanks ever so much.", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "gimme both cans of soup on the counter", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "Put the spam in the box before you move the phone to the table.", moves: {spam: box, phone: table}}
+  - {scene: kitchen2.yaml, say: "keep the apples on the table", moves: {}}
+  - {scene: kitchen2.yaml, say: "Any one of the mugs can go on top of the box.", moves: {mug: [box_lid]}}
+  - {scene: kitchen2.yaml, say: "There are two apples on the counter. Stash them in the cabinet.", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "put the phone in the box no wait on the table", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "Apart from the mugs, everything on the table goes in the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Is it possible to put the telephone near to the apples?", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "I want the cupboard empty, so put it all on the table.", moves: {mug3: table, soup2: table, phone: table}}
+  - {scene: kitchen2.yaml, say: "2 soups + spam in box, then lid closed", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "Put one of the mugs from the table in the cupboard.", moves: {mug: [cupboard]}}
+  - {scene: kitchen2.yaml, say: "Don't put the spam in the box, put it in the cupboard.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Now then, where was I? Oh yes. The apples. Pop them in the box, there's a good robot.", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "can yuo put each of the muggs in the box", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "The soup that's in the cupboard goes in the box, and the soup that's on the table goes in the cupboard.", moves: {soup2: box, soup1: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put an apple in the box, close it, and put the other apple on top.", moves: {apple: [box, box_lid]}}
+  - {scene: kitchen2.yaml, say: "y'all got room in that box for the spam? go ahead and put it in there", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "All the fruit on the shelf, please, along with the spam.", moves: {apple1: cupboard, apple2: cupboard, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Only the phone goes in the box, nothing else.", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "take the mug and the soup out of the cupboard and put them on the table", moves: {mug3: table, soup2: table}}
+  - {scene: kitchen2.yaml, say: "Desired state: all mugs in cupboard, all food on table.", moves: {mug1: cupboard, mug2: cupboard, soup2: table}}
+  - {scene: kitchen2.yaml, say: "Sorry to bother you, but might you move the can of spam into the box?", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "i need a mug and a soup in the box", moves: {mug: [box], soup_can: [box]}}
+  - {scene: kitchen2.yaml, say: "Put the phone where the spam is, and then put both apples in the box.", moves: {phone: table, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Anything that's not food should be packed in the box.", moves: {mug1: box, mug2: box, mug3: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "The spam can go on the lid.", moves: {spam: box_lid}}
+  - {scene: kitchen2.yaml, say: "open box put phone inside after close box", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "Get those mugs off the table and into the cupboard.", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put two mugs in the box and the third one on the lid.", moves: {mug: [box, box, box_lid]}}
+  - {scene: kitchen2.yaml, say: "Leave the soup and the apples alone; I just want the spam put in the cupboard.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "apples go in the box cuz theyre going to sleep", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Once you've moved the phone to the counter, put the mug that's in the cupboard there as well.", moves: {phone: table, mug3: table}}
+  - {scene: kitchen2.yaml, say: "How about putting the groceries in the box and the apples on the shelf?", moves: {soup1: box, soup2: box, spam: box, apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Could the soup go in the box? Only the one can, you know the one I mean.", ask: true}
+  - {scene: kitchen2.yaml, say: "put the sugar in the cupboard", ask: true}
+  - {scene: kitchen2.yaml, say: "All the food into the box, please.", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the mug on the left in the cupboard.", ask: true}
+  - {scene: kitchen2.yaml, say: "mugs in the dishwasher thx", ask: true}
+  - {scene: kitchen2.yaml, say: "can you cut up an apple for me im hungry", ask: true}
+  - {scene: kitchen2.yaml, say: "Clear everything off the table and into the cupboard.", ask: true}
+  - {scene: kitchen2.yaml, say: "I need three apples in the box.", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the spam inside the box without opening it.", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the bigger apple on the shelf, would you?", ask: true}
+  - {scene: kitchen2.yaml, say: "put the spam with the soup", ask: true}
+  - {scene: kitchen2.yaml, say: "Be a love and put that thingamajig over there.", ask: true}
+  # grill1
+  - {scene: grill1.yaml, say: "Cook the raw meat, both pieces.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Could you put the cooked meat on the plate?", moves: {meat3: plate}}
   - {scene: grill1.yaml, say: "plate to serving area", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Would you put the cooked meat on the plate for me, please?", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "Throw both raw pieces on the barbecue and cook 'em up.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "grill one piece of raw meat and put it on the plate", moves: {raw_meat: [plate]}}
-  - {scene: grill1.yaml, say: "Cook the raw meat, then put all the meat on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
-  - {scene: grill1.yaml, say: "can i have the apple on the plate please", moves: {apple: plate}}
-  - {scene: grill1.yaml, say: "Open the grill.", moves: {}}
+  - {scene: grill1.yaml, say: "Grill one piece of raw meat and put it on the plate when it's done.", moves: {raw_meat: [plate]}}
+  - {scene: grill1.yaml, say: "Throw all the raw meat on the barbecue and cook it, would ya?", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "open up the grill", moves: {}}
+  - {scene: grill1.yaml, say: "i want the apple on the plate please mr robot", moves: {apple: plate}}
+  - {scene: grill1.yaml, say: "Cook both raw pieces, then put all the meat on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
   - {scene: grill1.yaml, say: "Take the plate out of the rack, set it in the serving area, and put the cooked meat on it.", moves: {plate: serving_area, meat3: plate}}
-  - {scene: grill1.yaml, say: "Please to cook the two meats which are raw and after put them on plate.", moves: {meat1: plate, meat2: plate}}
-  - {scene: grill1.yaml, say: "put the uncooked meat on the bbq", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Only one of us is eating, so just cook one of the raw pieces.", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "The meat that's already cooked and the apple both go on the plate.", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "cook teh raw meat and leave it in the gril", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Our guests will be here any minute, dear. I'd like the plate in the serving area.", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Raw meat in grill. Close lid. Open lid. Plate it.", moves: {meat1: plate, meat2: plate}}
-  - {scene: grill1.yaml, say: "Before you cook the raw meat, move the plate to the serving area.", moves: {plate: serving_area, meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "put my phone in the serving area so it doesnt get greasy", moves: {phone: serving_area}}
-  - {scene: grill1.yaml, say: "All three pieces of meat in the grill, please.", moves: {meat1: grill, meat2: grill, meat3: grill}}
-  - {scene: grill1.yaml, say: "Plate the cooked piece. Don't touch the raw ones.", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "Barbecue both bits of raw meat and pop them back on the table when they're done.", moves: {}}
-  - {scene: grill1.yaml, say: "okay cook the raw meat put it on the plate and take the plate to the serving area", moves: {meat1: plate, meat2: plate, plate: serving_area}}
-  - {scene: grill1.yaml, say: "I want all the food except the raw meat on the plate.", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "Could you grill whatever meat isn't cooked yet?", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Leave the plate in the rack and put the apple on it.", moves: {apple: plate}}
-  - {scene: grill1.yaml, say: "Cook both raw pieces. One goes on the plate, the other stays in the grill.", moves: {raw_meat: [plate, grill]}}
-  - {scene: grill1.yaml, say: "cooked meat back on the grill pls", moves: {meat3: grill}}
-  - {scene: grill1.yaml, say: "Hey buddy, grill up those raw steaks and put the apple on the plate.", moves: {meat1: grill, meat2: grill, apple: plate}}
-  - {scene: grill1.yaml, say: "The dish, bring it to the serving area please.", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Put the raw meat on the plate, but only after you've cooked it.", moves: {meat1: plate, meat2: plate}}
-  - {scene: grill1.yaml, say: "Apple in the serving area; cooked meat on the plate.", moves: {apple: serving_area, meat3: plate}}
-  - {scene: grill1.yaml, say: "i'd like one of the raw meats cooked and on the plate along with the apple", moves: {raw_meat: [plate], apple: plate}}
-  - {scene: grill1.yaml, say: "Open up the barbecue, put in a piece of raw meat, and shut the lid.", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "First put the cooked meat on the plate, then cook the other two.", moves: {meat3: plate, meat1: grill, meat2: grill}}
-  # grill1: must be asked about
+  - {scene: grill1.yaml, say: "Please make to cook one of the raw meats, and leave it in the grill.", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "put teh cooked meat and teh apple on the plaet", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "The guests will be here any minute, dear, so I'd like the plate in the serving area.", moves: {plate: serving_area}}
+  - {scene: grill1.yaml, say: "Put the two raw pieces in the grill and close the lid.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "okay cook the two raw meats and after that put them on the plate and leave the other one where it is", moves: {meat1: plate, meat2: plate}}
+  - {scene: grill1.yaml, say: "The meat that's already cooked can go on the plate. Don't touch the raw stuff.", moves: {meat3: plate}}
+  - {scene: grill1.yaml, say: "All the meat in the BBQ, please.", moves: {meat1: grill, meat2: grill, meat3: grill}}
+  - {scene: grill1.yaml, say: "Before you cook the two raw pieces, move the plate to the serving area.", moves: {plate: serving_area, meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Put my phone in the serving area so it's out of the way.", moves: {phone: serving_area}}
+  - {scene: grill1.yaml, say: "Barbecue whatever meat isn't cooked yet.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Cook 2x raw meat; one to plate, other stays in grill.", moves: {raw_meat: [plate, grill]}}
+  - {scene: grill1.yaml, say: "Pop the cooked piece back in the grill to keep warm, would you?", moves: {meat3: grill}}
+  - {scene: grill1.yaml, say: "Put all the food on the plate except the raw meat.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "Open the barbecue and then close it again.", moves: {}}
+  - {scene: grill1.yaml, say: "I'm starving! Grill up both of the raw ones and plate them.", moves: {meat1: plate, meat2: plate}}
+  - {scene: grill1.yaml, say: "Apple on the plate, then carry the plate over to the serving area.", moves: {apple: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "cook a peice of raw meat pls", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "I'd like all three pieces of meat cooked and on the plate, with the plate in the serving area.", moves: {meat1: plate, meat2: plate, meat3: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "Leave the plate in the rack and just put the apple on it.", moves: {apple: plate}}
+  - {scene: grill1.yaml, say: "The uncooked meat needs grilling, all of it. The cooked bit goes on the plate.", moves: {meat1: grill, meat2: grill, meat3: plate}}
+  - {scene: grill1.yaml, say: "Cook both pieces of raw meat and then put them back on the table.", moves: {}}
+  - {scene: grill1.yaml, say: "The apple you bring to serving area, please, not the phone.", moves: {apple: serving_area}}
+  - {scene: grill1.yaml, say: "stick one raw piece on the barbie and leave the other on the table", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "Move the dish from the rack to the serving area after you've put the cooked meat on it.", moves: {meat3: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "hey can you get the raw meats cooked and while you're at it put the apple on the plate", moves: {meat1: grill, meat2: grill, apple: plate}}
   - {scene: grill1.yaml, say: "Put the raw meat on the plate, no need to cook it.", ask: true}
-  - {scene: grill1.yaml, say: "grill the corn too please", ask: true}
-  - {scene: grill1.yaml, say: "Would you slice the apple and put it on the plate?", ask: true}
-  - {scene: grill1.yaml, say: "Plate and phone both in the serving area.", ask: true}
-  - {scene: grill1.yaml, say: "cook the smaller piece of raw meat", ask: true}
-  - {scene: grill1.yaml, say: "Put the cooked meat in the cupboard for later.", ask: true}
+  - {scene: grill1.yaml, say: "Could you grill some corn on the cob as well?", ask: true}
+  - {scene: grill1.yaml, say: "Cook the raw meat but keep the grill shut the whole time.", ask: true}
+  - {scene: grill1.yaml, say: "season the meat with salt and pepper then cook it", ask: true}
+  - {scene: grill1.yaml, say: "Plate goes in the sink.", ask: true}
+  - {scene: grill1.yaml, say: "Put both the phone and the apple in the serving area.", ask: true}

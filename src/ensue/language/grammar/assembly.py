@@ -5,7 +5,7 @@ from dataclasses import replace
 from ensue.language.grammar.attachment import Attached, Attacher
 from ensue.language.grammar.commands import Command, Draft
 from ensue.language.grammar.joins import Fate, Seam, fate
-from ensue.language.grammar.phrases import Noun
+from ensue.language.grammar.phrases import Beside, Noun
 from ensue.language.grammar.pieces import Piece
 from ensue.language.grammar.referents import Referents
 from ensue.language.questions import Asker
@@ -61,6 +61,8 @@ class _Assembler:
             if before and "stop" not in piece.links:
                 before.flags |= piece.flags & {"ordered", "always", "once"}
             return
+        if piece.phrases and not piece.verb and all(map(self._is_appliance, piece.phrases)):
+            return  # "Use the grill to..."
         excepting, self._excepting = self._excepting, None
         is_listed = piece.is_bare and all(isinstance(p, Noun) and p.regions for p in piece.phrases)
         if piece.action in _LIDS or self._lifts_lid(piece):
@@ -81,6 +83,10 @@ class _Assembler:
         is_told = "is" in piece.flags and not (is_asked or "ensure" in self._carried)
         return is_told or bool(piece.links & {"remark", "fact"}) or piece.action == "touch"
 
+    def _is_appliance(self, phrase: object) -> bool:
+        regions = phrase.noun.regions if isinstance(phrase, Beside) and phrase.together else None
+        return bool(regions and self._referents.is_appliance(regions[0]))
+
     def _lifts_lid(self, piece: Piece) -> bool:
         """As in "take the lid off" and "leave the lid off"."""
         nouns = [each for each in piece.phrases if isinstance(each, Noun)]
@@ -98,6 +104,9 @@ class _Assembler:
             self.draft.last = before
 
     def _move_tray(self, said: Attached) -> None:
+        if said.load:
+            load = Command("move", [said.load], said.things[-1].what, step=self.draft.step)
+            self.draft.commands.append(load)
         if said.tray_to and said.place:
             tray = Noun(said.place, str(said.target), quantity="the")
             self.draft.commands.append(Command("move", [tray], *said.tray_to, step=self.draft.step))
@@ -135,6 +144,16 @@ class _Assembler:
             draft.add(Command("keep", said.things, verb="except"))
             self._excepting = Command("keep", [], flags=piece.flags)
             return
+        last, owner = said.things[-1], command.things[-1]
+        is_taken = (
+            command.is_open and command.verb in ("take", "move", "clear") and not owner.source
+        )
+        if (
+            is_taken
+            and last.source
+            and not (last.wants_place or self._referents.is_ambiguous(replace(last, source=None)))
+        ):
+            owner.source = last.source  # "Take everything but the mugs off the table."
         for noun in said.things:
             if noun.quantity == "some" and command.things[-1].what == ANYTHING:
                 command.things[-1].what = noun.what  # "All but one of the mugs."

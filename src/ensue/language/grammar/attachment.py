@@ -33,6 +33,8 @@ class Attached:
     """True if the target is where they must not go."""
     tray_to: tuple[str, Span] | None = None
     """Where a target that is a tray is to go itself."""
+    load: Noun | None = None
+    """What is to be on a thing that is a tray."""
     source: str | None = None
     """A place to take from, for which no thing was named."""
     variable: str = ""
@@ -72,6 +74,7 @@ class Attacher:
             self._choose(said, ahead or following, selective)
             said.leads, said.loose = bool(ahead and said.things), said.loose and not ahead
         if isinstance(said.target, str):
+            self.places.latest_target = said.target
             self._tray = "" if said.target in self._referents.site.regions else said.target
         return said
 
@@ -215,7 +218,12 @@ class Attacher:
             self._referents.select(said.things, name)
             self._choose(said, [beside, *rest])
             return
-        if rest and not is_there:  # "The plate in the rack with the meat on it."
+        is_laden = bool(said.things) and said.things[-1].what in self._ask.places and noun.what
+        if is_laden and [each.names for each in rest if isinstance(each, Place)] == [()]:
+            said.load = noun  # "The plate in the rack with the meat on it."
+            self._choose(said, [place])
+            return
+        if rest and not is_there:
             raise self._ask.again(f"I cannot tell where {self._ask.quote(noun.span)} should go.")
         self._choose(said, [place, *rest])
         if is_there or noun.other:

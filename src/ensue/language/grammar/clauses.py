@@ -14,7 +14,7 @@ from ensue.language.personal import Personal
 from ensue.language.questions import Asker
 from ensue.model.domain import ANYTHING
 from ensue.state.calls import ToolCall
-from ensue.state.dialogue import Wording
+from ensue.state.dialogue import Span, Wording
 from ensue.state.task import Clause
 
 Worded = tuple[Clause, Wording]
@@ -31,6 +31,8 @@ class ClauseWriter:
             Selector(referents, personal, ask),
         )
         self._lids = sorted((c for c in commands if c.action in _LIDS), key=lambda c: c.step)
+        self._same: dict[Span, Clause] = {}
+        """The first clause for each "a steak" that is spoken of again."""
         self._asked = [each for each in self._bans.asked if not self._is_means(each)]
 
     def write(self) -> list[Worded]:
@@ -158,7 +160,9 @@ class ClauseWriter:
         clause = selector.select(noun, clause, is_part)
         is_repeated = sum(each.span == noun.span for c in self._asked for each in c.things) > 1
         if noun.quantity == "some" and is_repeated:  # "Cook a steak and serve it": the same one.
-            clause = excluding(clause, selector.meant(clause, noun)[noun.count :])
+            fitting = self._same.setdefault(noun.span, selector.choose(noun, clause, False, False))
+            chosen = selector.meant(fitting, noun)[: noun.count]
+            clause = excluding(clause, [n for n in selector.meant(clause, noun) if n not in chosen])
         elif noun.quantity == "some":
             is_state = bool(command.flags & {"wish", "ensure"})
             clause = selector.choose(noun, clause, is_state, target in referents.handovers)

@@ -95,7 +95,7 @@ def _shares_verb(seam: Seam) -> Fate | None:
     """For "the soup and the spam stay", and "take the meat and cook it"."""
     if not seam.is_awaited or seam.command.is_move or seam.command.action == "remark":
         return None
-    is_list = seam.is_in_list and "bare" in seam.before.flags
+    is_list = seam.is_in_list and ("bare" in seam.before.flags or not seam.before.verb)
     return seam.take_over() if is_list or seam.is_about_same else None
 
 

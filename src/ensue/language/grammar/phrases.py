@@ -8,7 +8,7 @@ from typing import Any, Literal
 import lark
 from lark.lexer import Lexer
 
-from ensue.language.grammar.roles import PREPOSITIONS
+from ensue.language.grammar.homonyms import PREPOSITIONS
 from ensue.language.lexicon import Lexicon, Token
 from ensue.model.domain import ANYTHING
 from ensue.model.files import DATA
@@ -140,7 +140,9 @@ class _Builder:
             return Beside(self.build(inner[0]), words[0].role == "with", span)
         if tree.data == "place":
             names = tuple(each.meaning for each in words if each.role in ("region", "thing"))
-            bare = {"on top": "atop", "on": "on", "on there": "on"}.get(words[0].text, "in")
+            bare = {"on top": "atop", "on": "on", "on there": "on"}.get(
+                words[0].text, "in" if words[0].text.startswith("in") else "there"
+            )
             return Place(bare if words[0].role == "there" else words[0].role, names, span)
         noun = _noun(words, span)
         for description in inner:

@@ -14,6 +14,7 @@ class Places:
         self._referents, self._ask = referents, ask
         self._named: list[str] = []
         """Those named so far, the latest first."""
+        self.latest_target = ""
 
     def note(self, name: str) -> None:
         self._named = [name, *(each for each in self._named if each != name)]
@@ -22,8 +23,12 @@ class Places:
         referents, names = self._referents, list(dict.fromkeys(place.names))
         if not names:
             lidded = [*filter(None, map(referents.container, self._named))]
-            trays = [each for each in self._named[:2] if each not in referents.site.regions]
-            names = [*(lidded if place.preposition in ("in", "into") else trays), *self._named][:1]
+            trays = [each for each in self._named[:3] if each not in referents.site.regions]
+            named = (
+                [self.latest_target] if place.preposition == "there" and self.latest_target else []
+            )
+            named += lidded if place.preposition in ("in", "into") else trays
+            names = [*named, *self._named][:1]
         if len(names) == 2 and referents.container(names[1]) == names[0]:
             names = names[1:]
         if len(names) != 1:
@@ -79,4 +84,5 @@ class Places:
         if not names and len(found) != 1:
             raise self._ask.for_place("Which lid do you mean", span, known, "the {}")
         self.note(found[-1])
+        self.latest_target = found[-1]
         return found

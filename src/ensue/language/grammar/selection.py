@@ -83,12 +83,14 @@ class Selector:
         if is_seen and not referents.matches(replace(noun, but=[])):
             raise self._ask.again(f"I see no {spoken(noun.what)} at the {spoken(source)}.")
 
+    def _is_met(self, clause: Clause, name: str) -> bool:
+        value = self._referents.situation.state.get((clause.variable, (name,)))
+        return value == clause.target or self._referents.is_a(str(value), str(clause.target))
+
     def choose(self, noun: Noun, clause: Clause, is_state: bool, is_for_user: bool) -> Clause:
         """For "a mug" and "a drink". One that is in place counts only if a state is asked for."""
         referents, found = self._referents, self.meant(clause, noun)
-        there = [
-            name for name in found if referents.is_a(referents.where(name), str(clause.target))
-        ]
+        there = [name for name in found if self._is_met(clause, name)]
         free = [name for name in found if name not in there and name not in self.sent]
         if len(free) >= noun.count and (is_for_user or not is_state):
             clause, there = excluding(clause, there), []
