@@ -30,6 +30,8 @@ from ensue.state.geometry import Pose
 _UPRIGHT, _LYING = 36, 16
 _ELEVATIONS = (25.0, 88.0)
 _NEAREST, _FURTHEST = 0.3, 1.7
+_SHOWN = 0.55
+"""A view with less of the outline than this would pass a mere face of the object for all of it."""
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _STAGE = geometry.pose(8.0, 8.0)
 """On the floor, out of sight of the robot."""
@@ -73,7 +75,9 @@ def photograph(kind: Kind) -> list[Cutout]:
             picture = Picture(0.0, view.pose, view.intrinsics, sensor.colours(colours))
             if found := clusterer.clusters(Frame(0.0, "", view, picture=picture)):
                 largest = max(found, key=len)
-                cutouts.append(cut(picture, largest.points, largest.size))
+                true = solids.prism(solids.surface_points(kind), pose).polygon.area
+                if largest.found.shape.polygon.area > _SHOWN * true:
+                    cutouts.append(cut(picture, largest.points, largest.size))
     return [each for each in cutouts if each]
 
 
