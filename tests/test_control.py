@@ -133,7 +133,9 @@ def restart(simulation, path):
     old, agent.run = agent.executive, None
     for _ in range(30):
         simulation.step()
-    agent.executive = Executive(old.site, agent, old.planner, Settings(), Journal(path))
+    agent.executive = Executive(
+        old.site, agent, old.planner, Settings(), Journal(path), old.profiles
+    )
 
 
 def test_however_often_the_planner_dies_meat_is_cooked_once(tmp_path):

@@ -4,7 +4,7 @@
 # Each verb is known with -ing, -ed and -s too.
 verbs:
   put: >-
-    put, find room, make room, find space, place, set, store, stow, stash, stick, pop, drop, lay, pack, load, fill, stock, stack,
+    put, balance, prop, find room, make room, find space, place, set, store, stow, stash, stick, pop, drop, lay, pack, load, fill, stock, stack,
     chuck, toss, throw, bung, shove, plonk, plop, dump, slip, slide, tuck, sling, whack, deposit,
     position, park, rest, stand, pile, add, insert, arrange, hide, lock, stuff, cram, squeeze,
     pitch, slap, slot, plunk, plant, sit, perch, line up, restock, stage, file, lob, fling, yeet,
@@ -74,7 +74,7 @@ words:
     there, in there, on there, same place, the same place, in the same place, to the same place,
     the same spot, in the same spot
   the: the, my, our, your, this, his, her, their, da, th, le, thr
-  a: a, an, one more, either, any one, a single, any old, either one, whichever, whichever one, one single
+  a: a, an, just the one, one more, either, any one, a single, any old, either one, whichever, whichever one, one single
   any: any
   some: some, a bit of
   all: all, every, each, every single, every last, every one, each one, whole, entire, the whole
@@ -85,7 +85,7 @@ words:
   other: other, others, remaining, else, another, rest of, the rest, leftover, remainder, second, third, fourth
   it: it, him, that one, this one
   them: them, em, these, those, they, the lot, the whole lot
-  anything: everything, anything, whatever, whatevers, contents, the contents, all that
+  anything: everything, anything, whatever, contents, the contents
   something: something, smth, somethin
   non: non
   not: >-
@@ -213,16 +213,18 @@ words:
     your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
     of yours, of mine, of ours, places, spots,
     positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
-    good boy, good lad, youre the best, youre a star, love you, bye, not only, not just, your task, your job, step, where i can see it, much, hehe, lmao, dont drop it,
+    good boy, good lad, youre the best, youre a star, love you, bye, cud, wud, not only, not just, your task, your job, step, where i can see it, much, hehe, lmao, dont drop it,
     dont drop them, dont break it, dont break them, dont break anything, dont drop anything, not both,
     whether, what, itself, no worries,
     no problem, full stop, period, at the earliest, do one thing, do the needful, na, yaar, ji, yall,
     whatever you do, theres a good lad, be a sport, ever, even, of course, for a bit, for a while,
     with lunch, with dinner, with supper, with breakfast, treat me to, sort me out with,
-    for the time being, for the night, for safekeeping, either one is fine,
+    for the time being, for the night, for safekeeping, either one is fine, either is acceptable, any can, any one of them,
     either one will do, any one will do, bless him, bless her, if it takes a while, had, yet, thatll do, that will do,
     in its place, in their place, is enough, will do, round, properly, through, i beg, the following
 
+# "Daddys phone" is the phone.
+kin: dad, daddy, mum, mummy, mom, mommy, grandma, grandpa, granny, nana
 numbers: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
 pairs: a couple, a couple of, couple of, a pair of, pair of
 

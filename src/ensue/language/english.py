@@ -44,9 +44,9 @@ def _by_role(section: str) -> dict[str, list[Words]]:
 
 
 VERBS, WORDS, TASTES, ANSWERS = map(_by_role, ("verbs", "words", "tastes", "answers"))
-NUMBERS, PAIRS, UNITS, GENERAL, UNCOUNTABLE, DOUBTS = (
+NUMBERS, PAIRS, UNITS, GENERAL, UNCOUNTABLE, DOUBTS, KIN = (
     _phrases(_FILE[key])
-    for key in ("numbers", "pairs", "units", "general", "uncountable", "doubts")
+    for key in ("numbers", "pairs", "units", "general", "uncountable", "doubts", "kin")
 )
 
 

@@ -134,13 +134,15 @@ class Lexicon:
     def _mend(self, word: str, text: str, span: Span) -> Words:
         """In "the sugar's in the way" the ending is a verb, and "Dad's phone" is the phone."""
         stem, said = word[:-1], text[span[0] : span[1]].lower()
-        if not said.endswith(("'s", "\u2019s")):
+        if not said.endswith(("'s", "\u2019s")) and (stem,) not in english.KIN:
             return self.speller.mend(word)
         role = self.entries.get((stem,), Token("unknown")).role
         following = tuple(each for each, _ in itertools.islice(scan(text[span[1] :]), 1))
         owned = self.entries.get(following, Token(""))
         if role == "unknown" and owned.role == "thing" and not owned.plural:
             return ("the",)
+        if role == "region" and owned.role == "thing":  # "The cupboard's mug."
+            return (stem,)
         is_verb = role in ("thing", "one", "other") or (word,) not in self.entries
         return (stem, "is") if is_verb else (word,)
 

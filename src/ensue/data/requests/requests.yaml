@@ -2,205 +2,205 @@
 format: 1
 requests:
   # kitchen1
-  - {scene: kitchen1.yaml, say: "Sugar to cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Would you be a dear and fetch the spam down onto the table for me?", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "stick my phone in the box will ya", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "I'd like the two mugs to be in the cupboard, please.", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "put teh appel in the cupbaord", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "Can you put the soup with the spam?", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "robot robot put the apple on top of the box pleeease", moves: {apple: box_lid}}
-  - {scene: kitchen1.yaml, say: "Please to put inside of box the sugar and also the soup.", moves: {sugar: box, soup: box}}
-  - {scene: kitchen1.yaml, say: "All groceries go in the box.", moves: {soup: box, spam: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "Take the mug that's in the cupboard and set it on the counter.", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "okay so um the soup needs to go in the cupboard and the phone goes in the box thanks", moves: {soup: cupboard, phone: box}}
+  - {scene: kitchen1.yaml, say: "Put the apple in the cupboard, please.", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "sugar to box", moves: {sugar: box}}
+  - {scene: kitchen1.yaml, say: "Would you be a dear and get the spam down from the shelf and put it on the table? I can't reach like I used to.", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "hide the phone in the box!!", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "can you stick the tin of soup in with the spam", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "I'd like both mugs out on the counter.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "put teh suagr in the cupbaord", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Please to put inside the box the cup which is on table.", moves: {mug1: box}}
+  - {scene: kitchen1.yaml, say: "All the groceries need to go in the box.", moves: {soup: box, spam: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "okay so um take the soup and the sugar and put them up on the shelf thanks", moves: {soup: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Move the mug over to the box for me.", ask: true}
+  - {scene: kitchen1.yaml, say: "Set my cell phone on top of the box.", moves: {phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "Everything on the table except the phone goes in the cupboard.", moves: {mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Open the box, drop the apple in, then shut it again.", moves: {apple: box}}
   - {scene: kitchen1.yaml, say: "Empty the cupboard onto the table.", moves: {mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "Everything on the table except the phone should go in the cupboard.", moves: {mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "We're off on a picnic this afternoon! Pack all the food in the box.", moves: {soup: box, spam: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "open the box", moves: {}}
-  - {scene: kitchen1.yaml, say: "Open the box, drop the apple in, and shut it again.", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Put the phone on the lid after you've put the sugar in the box and closed it.", moves: {sugar: box, phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "both tins in the box, ta", moves: {soup: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "Leave the soup where it is, but move the sugar to the shelf.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "The apple, not the phone, goes in the box.", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "I want a mug in the box. Either one is fine.", moves: {mug: [box]}}
-  - {scene: kitchen1.yaml, say: "Good morning! My knees are playing up again, so could you lift the tin of soup into the cupboard? Thank you so much.", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "spam -> table, sugar -> cupboard", moves: {spam: table, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Could you just lift the lid of the box for me?", moves: {}}
+  - {scene: kitchen1.yaml, say: "the soup not the sugar in the box please", moves: {soup: box}}
+  - {scene: kitchen1.yaml, say: "Pop the banana on the shelf, would you?", ask: true}
+  - {scene: kitchen1.yaml, say: "Before you put the sugar in the cupboard, bring the spam out to the counter.", moves: {spam: table, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "There's a mug in the cupboard. I want it in the box.", moves: {mug2: box}}
+  - {scene: kitchen1.yaml, say: "apple + phone -> cupboard", moves: {apple: cupboard, phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "We're off on a picnic tomorrow! Pack all the food in the box.", moves: {soup: box, spam: box, sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "Leave the apple where it is, but do put the soup away in the cupboard.", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "one mug in the box pls, dont care which", moves: {mug: [box]}}
+  - {scene: kitchen1.yaml, say: "Take everything off the table and put it all in the box.", ask: true}
   - {scene: kitchen1.yaml, say: "Swap the soup and the spam.", moves: {soup: cupboard, spam: table}}
-  - {scene: kitchen1.yaml, say: "Into the box with the phone, please.", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "Could you grab the box of sugar and put it in the box?", moves: {sugar: box}}
-  - {scene: kitchen1.yaml, say: "move the cup from the counter to the cabinet", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "See that apple? It belongs in the cupboard.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "Before you put the spam on the table, put the mug from the table in the box.", moves: {mug1: box, spam: table}}
-  - {scene: kitchen1.yaml, say: "pls put mugs n phone in box thx", moves: {mug1: box, mug2: box, phone: box}}
-  - {scene: kitchen1.yaml, say: "I am needing the spam on the table, kindly do the needful.", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Make sure the spam is in the cupboard.", moves: {}}
-  - {scene: kitchen1.yaml, say: "Whatever's in the cupboard, put it in the box.", moves: {mug2: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "hide daddys phone in the box and close the lid", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "Put the groceries away in the cupboard, would you?", moves: {soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put the sugar in the box. Actually no, make that the cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "One mug in the box and the other on top of the box.", moves: {mug: [box, box_lid]}}
-  - {scene: kitchen1.yaml, say: "Do you mind putting the fruit in the box?", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "get the spam out of the cupboard and put it next to the sugar", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Box up all the food apart from the apple.", moves: {soup: box, spam: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "It'd be great if my cell phone ended up on the shelf.", moves: {phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "First the soup in the box, then the apple, then the sugar.", moves: {soup: box, apple: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "Don't touch the mugs. Just put the spam in the box.", moves: {spam: box}}
-  - {scene: kitchen1.yaml, say: "PUT THE SUGAR ON THE BOX LID", moves: {sugar: box_lid}}
-  - {scene: kitchen1.yaml, say: "Margaret's coming round for tea, so I shall want both mugs out on the table.", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "Clear the counter: phone and apple in the box, the rest in the cupboard.", moves: {phone: box, apple: box, mug1: cupboard, soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put everything that isn't food in the box.", moves: {mug1: box, mug2: box, phone: box}}
-  - {scene: kitchen1.yaml, say: "the soup you can put him in cupboard please", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "Chuck the apple in the box, and the spam too.", moves: {apple: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "pick up the soup and the sugar and put them both on the shelf", moves: {soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Transfer soup can from table to box; close lid.", moves: {soup: box}}
-  - {scene: kitchen1.yaml, say: "Put the mug on the table in the box.", moves: {mug1: box}}
-  - {scene: kitchen1.yaml, say: "can u put the suger were the spam is", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "I keep getting distracted by my mobile. Shut it in the box for me.", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "In the cupboard there's a mug. I'd like that one in the box.", moves: {mug2: box}}
-  - {scene: kitchen1.yaml, say: "Let's have everything out on the counter.", moves: {mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "The sugar shouldn't be on the table, it should be in the cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put the apple in the cupboard and do the same with the phone.", moves: {apple: cupboard, phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "hey could you like put the canned goods in the box and then put the apple on the shelf", moves: {soup: box, spam: box, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "Would you check that the box is closed, and shut it if not?", moves: {}}
-  - {scene: kitchen1.yaml, say: "The groceries that are on the table go in the box; the one in the cupboard can stay put.", moves: {soup: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "i wanna have the apple in the box and the spam on the table", moves: {apple: box, spam: table}}
-  - {scene: kitchen1.yaml, say: "Put the table mug with the other mug.", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "When you get a sec, rest the phone on top of the box.", moves: {phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "Soup and spam in the box, mugs in the cupboard, and leave everything else alone.", moves: {soup: box, spam: box, mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "Take the spam off the shelf. Put it in the box. Then put the sugar in there with it.", moves: {spam: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "Right then, sugar in the cupboard rather than the box, if you would.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "put the phone inthe cupboard asap", moves: {phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "Pop the mug on top of the box, love.", ask: true}
-  - {scene: kitchen1.yaml, say: "Could you put the soup in the fridge?", ask: true}
-  - {scene: kitchen1.yaml, say: "banana in the box pls", ask: true}
-  - {scene: kitchen1.yaml, say: "Just throw everything in the box.", ask: true}
-  - {scene: kitchen1.yaml, say: "Move the sugar.", ask: true}
-  - {scene: kitchen1.yaml, say: "I want the blue mug in the box", ask: true}
-  - {scene: kitchen1.yaml, say: "Put the apple in the cupboard and then wash the mugs.", ask: true}
-  - {scene: kitchen1.yaml, say: "Put the phone in the box, but don't move the phone.", ask: true}
-  - {scene: kitchen1.yaml, say: "can you put it in the cupboard", ask: true}
-  - {scene: kitchen1.yaml, say: "Set the soup and the sugar on the lid of the box.", ask: true}
-  - {scene: kitchen1.yaml, say: "All three mugs on the table, please.", ask: true}
-  - {scene: kitchen1.yaml, say: "I'm feeling a bit peckish, dear. Would you warm up the soup for me?", ask: true}
+  - {scene: kitchen1.yaml, say: "Good morning. The box of sugar belongs in the cupboard, if you wouldn't mind.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "robot can you put the apple on the box lid pretty please", moves: {apple: box_lid}}
+  - {scene: kitchen1.yaml, say: "Put the mug that's on the counter with the other mug.", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "Into the box with the soup and the apple, please, both of them.", moves: {soup: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "Give the mugs a good wash, love.", ask: true}
+  - {scene: kitchen1.yaml, say: "Spam on table, sugar in box, phone on shelf.", moves: {spam: table, sugar: box, phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "I keep looking at my mobile when I should be working. Shut it in the box for me.", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "whatever is in the cupboard move it to the box", moves: {mug2: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "I am wanting that the soup is in the cupboard, thank you very much", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Go ahead and toss both cans in the box.", moves: {soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "Put the sugar in the box. Actually no, put it in the cupboard.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "the blue mug goes in the box", ask: true}
+  - {scene: kitchen1.yaml, say: "Make sure the spam's in the cupboard.", moves: {}}
+  - {scene: kitchen1.yaml, say: "After the mugs are in the box, put the fruit on the shelf.", moves: {mug1: box, mug2: box, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "cud u get the spam n put it on the countr", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "Box up the groceries apart from the spam.", moves: {soup: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "Please put the soup in the fridge.", ask: true}
+  - {scene: kitchen1.yaml, say: "My daughter's coming for tea, so we'll be needing the mug from the cupboard on the table.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "Don't touch the mugs. Sugar and apple go in the box.", moves: {sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "put the spam where the phone is", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "Pick up the phone and place it in the cupboard. Do the same with the sugar.", moves: {phone: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Both the apple and the phone on top of the box, please.", ask: true}
+  - {scene: kitchen1.yaml, say: "Anything that isn't food should go in the box.", moves: {mug1: box, mug2: box, phone: box}}
+  - {scene: kitchen1.yaml, say: "SOUP IN THE CUPBOARD PLEASE", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "first the spam goes in the box then the soup then close the lid", moves: {spam: box, soup: box}}
+  - {scene: kitchen1.yaml, say: "It would be lovely if the coffee mugs were all in the cupboard.", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "Kindly shift the sugar packet from counter to shelf.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "can you put it over there", ask: true}
+  - {scene: kitchen1.yaml, say: "Put the cupboard mug in the box and the table mug in the cupboard.", moves: {mug2: box, mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "i dont want the apple its yucky put it in the box", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "The phone goes in the box, and the rest of the things on the table go on the shelf.", moves: {phone: box, mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Mind putting that can of Spam on the lid of the box?", moves: {spam: box_lid}}
+  - {scene: kitchen1.yaml, say: "Put the apple in the box, and don't move the apple.", ask: true}
+  - {scene: kitchen1.yaml, say: "Right, shopping's done. Groceries away in the cupboard, ta.", moves: {soup: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "In the box I'd like the sugar, the soup and both cups.", moves: {sugar: box, soup: box, mug1: box, mug2: box}}
+  - {scene: kitchen1.yaml, say: "Take the mug next to the spam and set it on the counter.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "put apple in box and leave it open", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Could you move the sugar?", ask: true}
+  - {scene: kitchen1.yaml, say: "Sorry to bother you, but is there any chance you could put the telephone in the cupboard?", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Put the soup in the box, close it, and put the phone on top.", moves: {soup: box, phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "i need everything out on the table so i can see what we have", moves: {mug2: table, spam: table}}
+  - {scene: kitchen1.yaml, say: "The spam, you take it from cupboard and you put in box, ok?", moves: {spam: box}}
+  - {scene: kitchen1.yaml, say: "Three mugs in the box, please.", ask: true}
+  - {scene: kitchen1.yaml, say: "Only the food that's on the counter goes into the box; leave the shelf alone.", moves: {soup: box, sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "chuck the apple in the cupboard mate and the soup too", moves: {apple: cupboard, soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Please don't move the phone.", moves: {}}
+  - {scene: kitchen1.yaml, say: "The sugar should go in the box rather than the cupboard.", moves: {sugar: box}}
+  - {scene: kitchen1.yaml, say: "Heat up the soup for my lunch.", ask: true}
+  - {scene: kitchen1.yaml, say: "Transfer one mug to the box. Either is acceptable. Then transfer the apple to the cupboard.", moves: {mug: [box], apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "pls put phoen and aple into teh box thx", moves: {phone: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "Now where's that sugar got to? Oh, there it is on the table. Put it in the cupboard for me, dear.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Bring the spam to the table, but first put the mug that's on the table into the box.", moves: {mug1: box, spam: table}}
+  - {scene: kitchen1.yaml, say: "hey could you put all the food except for the apple and the sugar in the box", moves: {soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "Mugs on the shelf, tins on the worktop.", moves: {mug1: cupboard, spam: table}}
   # kitchen2
-  - {scene: kitchen2.yaml, say: "Apples in the box.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "I've left my phone in the cupboard again, silly me. Could you put it on the table?", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "put all 3 mugs in the box", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "Can I have an apple in the box please? Just one.", moves: {apple: [box]}}
-  - {scene: kitchen2.yaml, say: "The mugs belong in the cupboard.", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Bung the spam on the shelf, mate.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "both soups into teh box", moves: {soup1: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "Please, I would like that you put two mug in the box.", moves: {mug: [box, box]}}
-  - {scene: kitchen2.yaml, say: "Bring the soup from the cupboard over to the counter.", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "put the apples with the phone", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Pack a lunch for me in the box: one apple, one can of soup and the spam.", moves: {apple: [box], soup_can: [box], spam: box}}
-  - {scene: kitchen2.yaml, say: "Move cupboard contents to box.", moves: {mug3: box, soup2: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "alright so take the two mugs that are on the counter and put those in the box and close it up", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "One apple goes in the cupboard, the other goes in the box.", moves: {apple: [cupboard, box]}}
-  - {scene: kitchen2.yaml, say: "Every mug but the one in the cupboard should go in the box.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "Would you kindly put all of the groceries up in the cupboard?", moves: {soup1: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "phone on top of box", moves: {phone: box_lid}}
-  - {scene: kitchen2.yaml, say: "We've got three for coffee, so I need all the cups on the table.", moves: {mug3: table}}
-  - {scene: kitchen2.yaml, say: "Take everything out of the cupboard except the mug and put it on the table.", moves: {soup2: table, phone: table}}
-  - {scene: kitchen2.yaml, say: "mr robot can you put the spam in the box and the apples too", moves: {spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Put a tin of soup in the box, doesn't matter which.", moves: {soup_can: [box]}}
-  - {scene: kitchen2.yaml, say: "All the food that's on the table can go in the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "After the apples are in the box, put the spam in the cupboard.", moves: {apple1: box, apple2: box, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Have the phone and the spam trade places.", moves: {phone: table, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "mvoe the spam to the cuboard", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Lift the lid of the box for me, would you?", moves: {}}
-  - {scene: kitchen2.yaml, say: "A couple of mugs and a couple of apples in the box, please.", moves: {mug: [box, box], apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "The soup on the table needs to join the other soup in the cupboard.", moves: {soup1: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put the cans in the box but not the spam.", moves: {soup1: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "I wish my phone were in the box instead of the cupboard.", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "On the shelf put please the two apples.", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Leave one apple on the table and put the other one in the cupboard.", moves: {apple: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "mugs: box. apples: cupboard. phone: table.", moves: {mug1: box, mug2: box, mug3: box, apple1: cupboard, apple2: cupboard, phone: table}}
-  - {scene: kitchen2.yaml, say: "Could you get the mug off the shelf and stand it on the box lid?", moves: {mug3: box_lid}}
-  - {scene: kitchen2.yaml, say: "The food bank is collecting tomorrow. Put all the tins in the box, please. Thanks ever so much.", moves: {soup1: box, soup2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "gimme both cans of soup on the counter", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "Put the spam in the box before you move the phone to the table.", moves: {spam: box, phone: table}}
+  - {scene: kitchen2.yaml, say: "Put the apples in the box.", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "phone on counter", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "Could you put all three mugs in the box for me? We're moving house on Friday.", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "can i have one apple in the box for school please", moves: {apple: [box]}}
+  - {scene: kitchen2.yaml, say: "The soup on the table can go up in the cupboard with the other one.", moves: {soup1: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put the soup in the box.", ask: true}
+  - {scene: kitchen2.yaml, say: "stick a couple of mugs in the box", moves: {mug: [box, box]}}
+  - {scene: kitchen2.yaml, say: "I seem to have left my phone in the cupboard again, silly me. Would you put it on the table?", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "Both soups and the spam into the box, then close it.", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "plz move spam 2 the cupboard", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put one apple in the cupboard and the other in the box.", moves: {apple: [cupboard, box]}}
+  - {scene: kitchen2.yaml, say: "Please, the cups from the table, put them to the shelf.", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "All the food goes in the box.", ask: true}
+  - {scene: kitchen2.yaml, say: "take everything out of the cupboard and put it on the counter I want to wipe the shelf", moves: {mug3: table, soup2: table, phone: table}}
+  - {scene: kitchen2.yaml, say: "I'd like the spam to be with the phone.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Grab a can of soup, any can, and put it in the box.", moves: {soup_can: [box]}}
+  - {scene: kitchen2.yaml, say: "All food except the spam: box.", moves: {soup1: box, soup2: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "put teh mug form the cupboard on the tabel", moves: {mug3: table}}
+  - {scene: kitchen2.yaml, say: "Would you put the sugar on the shelf, please?", ask: true}
+  - {scene: kitchen2.yaml, say: "Balance one of the apples on top of the box.", moves: {apple: [box_lid]}}
+  - {scene: kitchen2.yaml, say: "Every mug ought to be in the cupboard.", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "After you've moved the phone to the table, put both apples on the shelf.", moves: {phone: table, apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "The food bank is collecting today, so pack the groceries in the box. Not the apples though.", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "open box", moves: {}}
+  - {scene: kitchen2.yaml, say: "Put the bigger apple in the cupboard.", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the mugs in the box, except the one in the cupboard.", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen2.yaml, say: "hey buddy get that soup off the shelf and set it on the counter would ya", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "2 mugs, 1 apple, 1 soup in the box", moves: {mug: [box, box], apple: [box], soup_can: [box]}}
+  - {scene: kitchen2.yaml, say: "put daddys phone in the box so he cant find it hehe", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "Have the spam and the phone trade places.", moves: {spam: cupboard, phone: table}}
+  - {scene: kitchen2.yaml, say: "Is possible you put the two apple in cupboard?", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Clear everything on the counter into the cupboard.", ask: true}
+  - {scene: kitchen2.yaml, say: "There'll be three of us for coffee, so I want all the mugs on the table.", moves: {mug3: table}}
+  - {scene: kitchen2.yaml, say: "Everything in the cupboard but the phone can go in the box.", moves: {mug3: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "spam goes on the box, not in it", moves: {spam: box_lid}}
+  - {scene: kitchen2.yaml, say: "Fruit in the box and tins in the cupboard, cheers.", moves: {apple1: box, apple2: box, soup1: cupboard, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Take one of the mugs off the table and put it in the cupboard.", moves: {mug: [cupboard]}}
+  - {scene: kitchen2.yaml, say: "put the mug on the table in the box", ask: true}
+  - {scene: kitchen2.yaml, say: "so I need the spam in the box and then the phone in there as well and that's it", moves: {spam: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "Leave the mugs and the apples. Whatever else is on the table, put it in the box.", moves: {soup1: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "Might I trouble you to put both tins of soup on the kitchen table?", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "appels in the cuboard pls", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put the phone with the apples.", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "Slice up an apple for the kids, will you?", ask: true}
+  - {scene: kitchen2.yaml, say: "Before putting the spam on the shelf, move the mug that's already there to the box.", moves: {mug3: box, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Desired state: soup cans in box, phone on table.", moves: {soup1: box, soup2: box, phone: table}}
+  - {scene: kitchen2.yaml, say: "See those apples? They need to go in the box. Close the lid afterwards so the flies don't get them.", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Just the one mug in the box, thanks, any will do.", moves: {mug: [box]}}
   - {scene: kitchen2.yaml, say: "keep the apples on the table", moves: {}}
-  - {scene: kitchen2.yaml, say: "Any one of the mugs can go on top of the box.", moves: {mug: [box_lid]}}
-  - {scene: kitchen2.yaml, say: "There are two apples on the counter. Stash them in the cabinet.", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "put the phone in the box no wait on the table", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Apart from the mugs, everything on the table goes in the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Is it possible to put the telephone near to the apples?", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "I want the cupboard empty, so put it all on the table.", moves: {mug3: table, soup2: table, phone: table}}
-  - {scene: kitchen2.yaml, say: "2 soups + spam in box, then lid closed", moves: {soup1: box, soup2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "Put one of the mugs from the table in the cupboard.", moves: {mug: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "Don't put the spam in the box, put it in the cupboard.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Now then, where was I? Oh yes. The apples. Pop them in the box, there's a good robot.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "can yuo put each of the muggs in the box", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "The soup that's in the cupboard goes in the box, and the soup that's on the table goes in the cupboard.", moves: {soup2: box, soup1: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put an apple in the box, close it, and put the other apple on top.", moves: {apple: [box, box_lid]}}
-  - {scene: kitchen2.yaml, say: "y'all got room in that box for the spam? go ahead and put it in there", moves: {spam: box}}
-  - {scene: kitchen2.yaml, say: "All the fruit on the shelf, please, along with the spam.", moves: {apple1: cupboard, apple2: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Only the phone goes in the box, nothing else.", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "take the mug and the soup out of the cupboard and put them on the table", moves: {mug3: table, soup2: table}}
-  - {scene: kitchen2.yaml, say: "Desired state: all mugs in cupboard, all food on table.", moves: {mug1: cupboard, mug2: cupboard, soup2: table}}
-  - {scene: kitchen2.yaml, say: "Sorry to bother you, but might you move the can of spam into the box?", moves: {spam: box}}
-  - {scene: kitchen2.yaml, say: "i need a mug and a soup in the box", moves: {mug: [box], soup_can: [box]}}
-  - {scene: kitchen2.yaml, say: "Put the phone where the spam is, and then put both apples in the box.", moves: {phone: table, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Anything that's not food should be packed in the box.", moves: {mug1: box, mug2: box, mug3: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "The spam can go on the lid.", moves: {spam: box_lid}}
-  - {scene: kitchen2.yaml, say: "open box put phone inside after close box", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "Get those mugs off the table and into the cupboard.", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put two mugs in the box and the third one on the lid.", moves: {mug: [box, box, box_lid]}}
-  - {scene: kitchen2.yaml, say: "Leave the soup and the apples alone; I just want the spam put in the cupboard.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "apples go in the box cuz theyre going to sleep", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Once you've moved the phone to the counter, put the mug that's in the cupboard there as well.", moves: {phone: table, mug3: table}}
-  - {scene: kitchen2.yaml, say: "How about putting the groceries in the box and the apples on the shelf?", moves: {soup1: box, soup2: box, spam: box, apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Could the soup go in the box? Only the one can, you know the one I mean.", ask: true}
-  - {scene: kitchen2.yaml, say: "put the sugar in the cupboard", ask: true}
-  - {scene: kitchen2.yaml, say: "All the food into the box, please.", ask: true}
-  - {scene: kitchen2.yaml, say: "Put the mug on the left in the cupboard.", ask: true}
-  - {scene: kitchen2.yaml, say: "mugs in the dishwasher thx", ask: true}
-  - {scene: kitchen2.yaml, say: "can you cut up an apple for me im hungry", ask: true}
-  - {scene: kitchen2.yaml, say: "Clear everything off the table and into the cupboard.", ask: true}
-  - {scene: kitchen2.yaml, say: "I need three apples in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "Put the spam inside the box without opening it.", ask: true}
-  - {scene: kitchen2.yaml, say: "Put the bigger apple on the shelf, would you?", ask: true}
-  - {scene: kitchen2.yaml, say: "put the spam with the soup", ask: true}
-  - {scene: kitchen2.yaml, say: "Be a love and put that thingamajig over there.", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the spam in the drawer under the sink.", ask: true}
+  - {scene: kitchen2.yaml, say: "The soup that isn't in the cupboard should go in the box.", moves: {soup1: box}}
+  - {scene: kitchen2.yaml, say: "Can you move the cellphone from the cabinet to the top of the box?", moves: {phone: box_lid}}
+  - {scene: kitchen2.yaml, say: "Put all the mugs in the box along with the phone.", moves: {mug1: box, mug2: box, mug3: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "Hello robot. I have a small request. In the cupboard please keep the spam and one apple.", moves: {spam: cupboard, apple: [cupboard]}}
+  - {scene: kitchen2.yaml, say: "put the apples in the cupboard no wait the box", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "I want the phone in the box, but you mustn't open the box.", ask: true}
+  - {scene: kitchen2.yaml, say: "Get the groceries off the counter and into the cupboard.", moves: {soup1: cupboard, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Move the soup from the shelf to the box, and the soup from the table to the shelf.", moves: {soup2: box, soup1: cupboard}}
+  - {scene: kitchen2.yaml, say: "My late husband loved spam but I never could abide it. Pop it in the box, there's a good robot.", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "every single cup in the box NOW", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "Take the contents of the cupboard and put them in the box, then put the apples in the cupboard.", moves: {mug3: box, soup2: box, phone: box, apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "put the spam in the box or the cupboard, hmm, I'm not sure which one it has to be", ask: true}
+  - {scene: kitchen2.yaml, say: "Let's have an apple and a mug in the box.", moves: {apple: [box], mug: [box]}}
+  - {scene: kitchen2.yaml, say: "The phone doesn't belong in the cupboard, it belongs on the counter.", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "bung the spam and both apples on the shelf", moves: {spam: cupboard, apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Apart from the mugs, everything that's on the table goes into the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Take the apples out of the box and put them on the shelf.", ask: true}
+  - {scene: kitchen2.yaml, say: "could you open up the box put the two soups inside and close it back up", moves: {soup1: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "I wish that mug in the cupboard was on top of the box instead.", moves: {mug3: box_lid}}
+  - {scene: kitchen2.yaml, say: "Put the spam in the box and an apple with it.", moves: {spam: box, apple: [box]}}
+  - {scene: kitchen2.yaml, say: "Of the three mugs, two go in the box. Your choice.", moves: {mug: [box, box]}}
+  - {scene: kitchen2.yaml, say: "mve phone to box adn spam to shelf", moves: {phone: box, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Could you put the leftmost mug up in the cupboard?", ask: true}
+  - {scene: kitchen2.yaml, say: "When you get a sec, I need all the canned goods out on the counter.", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "Don't put the apples in the box, put the soups in there.", moves: {soup1: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "The two mugs on the counter are clean, so they can go back in the cupboard. Thank you!", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Excuse me, my English is not so good. Please bring telephone on the table.", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "Apples to the box; once that's done, the cupboard's soup and mug to the table.", moves: {apple1: box, apple2: box, soup2: table, mug3: table}}
+  - {scene: kitchen2.yaml, say: "Without moving anything else, place the can of spam in the cupboard.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "one soup can on the lid of the box and the phone on the table", moves: {soup_can: [box_lid], phone: table}}
   # grill1
-  - {scene: grill1.yaml, say: "Cook the raw meat, both pieces.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Could you put the cooked meat on the plate?", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "plate to serving area", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Grill one piece of raw meat and put it on the plate when it's done.", moves: {raw_meat: [plate]}}
-  - {scene: grill1.yaml, say: "Throw all the raw meat on the barbecue and cook it, would ya?", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "open up the grill", moves: {}}
+  - {scene: grill1.yaml, say: "Cook all the raw meat, please.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "cooked meat on plate", moves: {meat3: plate}}
+  - {scene: grill1.yaml, say: "Would you take the plate out of the rack and set it in the serving area?", moves: {plate: serving_area}}
+  - {scene: grill1.yaml, say: "Grill both raw pieces and then put them on the plate.", moves: {meat1: plate, meat2: plate}}
+  - {scene: grill1.yaml, say: "chuck one of the raw bits of meat on the barbie", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "Put the raw meat straight on the plate, no need to cook it.", ask: true}
   - {scene: grill1.yaml, say: "i want the apple on the plate please mr robot", moves: {apple: plate}}
-  - {scene: grill1.yaml, say: "Cook both raw pieces, then put all the meat on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
-  - {scene: grill1.yaml, say: "Take the plate out of the rack, set it in the serving area, and put the cooked meat on it.", moves: {plate: serving_area, meat3: plate}}
-  - {scene: grill1.yaml, say: "Please make to cook one of the raw meats, and leave it in the grill.", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "put teh cooked meat and teh apple on the plaet", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "The guests will be here any minute, dear, so I'd like the plate in the serving area.", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Put the two raw pieces in the grill and close the lid.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "okay cook the two raw meats and after that put them on the plate and leave the other one where it is", moves: {meat1: plate, meat2: plate}}
-  - {scene: grill1.yaml, say: "The meat that's already cooked can go on the plate. Don't touch the raw stuff.", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "All the meat in the BBQ, please.", moves: {meat1: grill, meat2: grill, meat3: grill}}
-  - {scene: grill1.yaml, say: "Before you cook the two raw pieces, move the plate to the serving area.", moves: {plate: serving_area, meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Put my phone in the serving area so it's out of the way.", moves: {phone: serving_area}}
-  - {scene: grill1.yaml, say: "Barbecue whatever meat isn't cooked yet.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Cook 2x raw meat; one to plate, other stays in grill.", moves: {raw_meat: [plate, grill]}}
-  - {scene: grill1.yaml, say: "Pop the cooked piece back in the grill to keep warm, would you?", moves: {meat3: grill}}
-  - {scene: grill1.yaml, say: "Put all the food on the plate except the raw meat.", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "Open the barbecue and then close it again.", moves: {}}
-  - {scene: grill1.yaml, say: "I'm starving! Grill up both of the raw ones and plate them.", moves: {meat1: plate, meat2: plate}}
-  - {scene: grill1.yaml, say: "Apple on the plate, then carry the plate over to the serving area.", moves: {apple: plate, plate: serving_area}}
-  - {scene: grill1.yaml, say: "cook a peice of raw meat pls", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "I'd like all three pieces of meat cooked and on the plate, with the plate in the serving area.", moves: {meat1: plate, meat2: plate, meat3: plate, plate: serving_area}}
-  - {scene: grill1.yaml, say: "Leave the plate in the rack and just put the apple on it.", moves: {apple: plate}}
-  - {scene: grill1.yaml, say: "The uncooked meat needs grilling, all of it. The cooked bit goes on the plate.", moves: {meat1: grill, meat2: grill, meat3: plate}}
-  - {scene: grill1.yaml, say: "Cook both pieces of raw meat and then put them back on the table.", moves: {}}
-  - {scene: grill1.yaml, say: "The apple you bring to serving area, please, not the phone.", moves: {apple: serving_area}}
-  - {scene: grill1.yaml, say: "stick one raw piece on the barbie and leave the other on the table", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "Move the dish from the rack to the serving area after you've put the cooked meat on it.", moves: {meat3: plate, plate: serving_area}}
-  - {scene: grill1.yaml, say: "hey can you get the raw meats cooked and while you're at it put the apple on the plate", moves: {meat1: grill, meat2: grill, apple: plate}}
-  - {scene: grill1.yaml, say: "Put the raw meat on the plate, no need to cook it.", ask: true}
-  - {scene: grill1.yaml, say: "Could you grill some corn on the cob as well?", ask: true}
-  - {scene: grill1.yaml, say: "Cook the raw meat but keep the grill shut the whole time.", ask: true}
-  - {scene: grill1.yaml, say: "season the meat with salt and pepper then cook it", ask: true}
-  - {scene: grill1.yaml, say: "Plate goes in the sink.", ask: true}
-  - {scene: grill1.yaml, say: "Put both the phone and the apple in the serving area.", ask: true}
+  - {scene: grill1.yaml, say: "Open the barbecue.", moves: {}}
+  - {scene: grill1.yaml, say: "Move the plate to the serving area, then put the meat that's already cooked on it.", moves: {plate: serving_area, meat3: plate}}
+  - {scene: grill1.yaml, say: "cook one piece of raw meat and put it on the plate leave the other one for tomorrow", moves: {raw_meat: [plate]}}
+  - {scene: grill1.yaml, say: "The guests are nearly here! Cook whatever's raw, get all three pieces of meat on the plate, and take the plate to the serving area.", moves: {meat1: plate, meat2: plate, meat3: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "Throw some corn on the grill.", ask: true}
+  - {scene: grill1.yaml, say: "put teh uncooked meats in the gril and close it", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Please you put my phone to serving area.", moves: {phone: serving_area}}
+  - {scene: grill1.yaml, say: "I'm not very hungry, dear. Just the cooked meat and the apple on the plate will do me nicely.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "Barbecue the two raw pieces and put them back on the table when they're done.", moves: {}}
+  - {scene: grill1.yaml, say: "Before you cook both raw meats, put the cooked one on the plate.", moves: {meat3: plate, meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Put the piece of meat on the left onto the grill.", ask: true}
+  - {scene: grill1.yaml, say: "All three meats -> grill.", moves: {meat1: grill, meat2: grill, meat3: grill}}
+  - {scene: grill1.yaml, say: "The plate should be in the serving area with the apple on it.", moves: {plate: serving_area, apple: plate}}
+  - {scene: grill1.yaml, say: "can u bbq 1 raw meat for me", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "Plate the cooked meat. Leave the raw stuff alone.", moves: {meat3: plate}}
+  - {scene: grill1.yaml, say: "I'd like every piece of meat cooked and on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
+  - {scene: grill1.yaml, say: "cook the meat and then put all the food on the plate", ask: true}
+  - {scene: grill1.yaml, say: "The cooked piece has gone cold, so pop it back in the barbecue, would you?", moves: {meat3: grill}}
+  - {scene: grill1.yaml, say: "Put all the food that isn't raw meat on the plate.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "lift the lid put both raw pieces in the grill shut the lid then open it again", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Leave the plate in the rack and put the apple in the serving area.", moves: {apple: serving_area}}
+  - {scene: grill1.yaml, say: "Cook both of the raw ones, then put one on the plate and leave the other in the grill.", moves: {raw_meat: [plate, grill]}}
+  - {scene: grill1.yaml, say: "Season the meat with salt and pepper before you grill it.", ask: true}
+  - {scene: grill1.yaml, say: "The meat which is not cooked, please cook it, the two pieces.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "plaet to servng area", moves: {plate: serving_area}}
+  - {scene: grill1.yaml, say: "Hey, y'all mind grilling up all that raw meat? Oh, and put the apple on the plate.", moves: {meat1: grill, meat2: grill, apple: plate}}
+  - {scene: grill1.yaml, say: "After you've put the plate in the serving area, cook one of the raw pieces and serve it on the plate.", moves: {plate: serving_area, raw_meat: [plate]}}
+  - {scene: grill1.yaml, say: "Put the phone in the rack with the plate, and keep the plate there.", ask: true}
+  - {scene: grill1.yaml, say: "Make sure the grill lid is shut.", moves: {}}
+  - {scene: grill1.yaml, say: "Everything except the phone and the raw meat can come off the table and go on the plate.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "All the meat apart from the cooked bit wants putting on the barbecue.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Plate to serving area. Phone to rack.", moves: {plate: serving_area, phone: rack}}
+  - {scene: grill1.yaml, say: "um put the cooked meat on the dish and then bring the dish over to the serving area thank you", moves: {meat3: plate, plate: serving_area}}

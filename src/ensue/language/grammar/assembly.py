@@ -117,8 +117,9 @@ class _Assembler:
         if not said.things or "only" in piece.flags:
             return False
         # In "all the meat but the cooked piece goes in the grill", the verb is the meat's.
+        is_after = not piece.verb or piece.verb.span > said.raw[0].span
         awaits = bool(before and not before.verb and (before.target is None or before.loose))
-        is_part = piece.is_bare or (awaits and not piece.verb and "stays" not in piece.flags)
+        is_part = piece.is_bare or (awaits and is_after and "stays" not in piece.flags)
         is_broad = bool(before and any(each.quantity == "all" for each in before.things))
         if "except" in piece.links:
             return is_part or not said.target

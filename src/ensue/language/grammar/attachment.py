@@ -61,7 +61,10 @@ class Attacher:
         """If ``selective``, a thing's first place says which it is."""
         said = Attached(variable=str((piece.verb and piece.verb.meaning) or ""))
         ahead, following = self._gather(piece, said, mentioned)
-        selective |= piece.action == "swap"
+        is_beside = len(following) == 1 and isinstance(following[0], Beside)
+        selective |= piece.action == "swap" or (
+            piece.action == "take" and is_beside and self._is_picked(said, following[0])
+        )
         if ahead or piece.action == "leave":  # "Leave it there", "the box should have them in it".
             following = [each for each in following if not isinstance(each, Place) or each.names]
         if said.variable:
@@ -78,6 +81,16 @@ class Attacher:
             self._tray = "" if said.target in self._referents.site.regions else said.target
         return said
 
+    def _is_picked(self, said: Attached, beside: Where) -> bool:
+        """For "take the mug next to the spam"."""
+        assert isinstance(beside, Beside)
+        around = self.places.around(beside, [])
+        return (
+            not beside.together
+            and len(around) == 1
+            and self._referents.singles_out(said.things[-1], around[0])
+        )
+
     def _gather(
         self, piece: Piece, said: Attached, mentioned: list[Noun]
     ) -> tuple[list[Where], list[Where]]:
@@ -87,7 +100,7 @@ class Attacher:
         sources: list[Place] = []
         for phrase in piece.phrases:
             if isinstance(phrase, Noun) and phrase.regions is not None:
-                is_emptied = piece.action in ("clear", "tidy") and not said.things
+                is_emptied = piece.action in ("clear", "tidy", "leave") and not said.things
                 phrase = Place("from" if is_emptied else "to", phrase.regions, phrase.span)
             is_elided = "and" in piece.links and piece.is_bare and not said.things
             if isinstance(phrase, Beside) and ahead and is_elided and mentioned:
@@ -151,7 +164,11 @@ class Attacher:
         if not said.things and piece.action == "clear":
             self._cleared = names[0]
             said.raw = said.things = [Noun(sources[0].span, ANYTHING, quantity="all", plural=True)]
-        if piece.action == "leave" or "stays" in piece.flags:  # "Keep it out of the box."
+        if not said.things and piece.action == "leave":  # "Leave the shelf alone."
+            said.raw = said.things = [
+                Noun(sources[0].span, ANYTHING, quantity="all", source=names[0])
+            ]
+        elif piece.action == "leave" or "stays" in piece.flags:  # "Keep it out of the box."
             said.target, said.place, said.is_barred = names[0], sources[0].span, True
         elif said.things:
             self._referents.select(said.things, names[0])

@@ -171,6 +171,8 @@ def _as_small_word(spot: _Spot, lexicon: Lexicon) -> str | None:
     token, before = spot.token, spot.before
     if token.text == "too" and before.role in HEADS:
         return "to" if lexicon.is_place(spot.after) or lexicon.is_place(spot.further) else None
+    if token.text == "its" and spot.after.role in PREPOSITIONS:
+        return "is"
     if token.text == "both" and spot.is_paired:  # "Both the phone and the apple."
         return "filler"
     if token.role == "close" and spot.after.role in (*OBJECTS, "one") and spot.is_sending:

@@ -129,10 +129,21 @@ def _names_tray(seam: Seam) -> Fate | None:
 def _narrows(seam: Seam) -> Fate | None:
     """For "the mug, the one on the table", "the mugs, both of them" and "but only the apples"."""
     before, said, piece = seam.before, seam.said, seam.piece
-    is_one = len(said.raw) == len(said.things) == 1 and bool(before.things)
+    is_one = len(said.raw) == 1 and bool(said.things and before.things)
     if not (piece.is_bare and is_one) or "and" in piece.links or before.action == "keep":
         return None
-    raw, noun, earlier = said.raw[0], said.things[0], before.things[-1]
+    raw, noun, earlier = said.raw[0], said.things[-1], before.things[-1]
+    if (
+        before.fallback
+        and not raw.what
+        and raw.quantity == "the"
+        and raw.count == 2
+        and not earlier.plural
+    ):
+        return None if said.target else Fate.JOINED
+    if before.things[1:] and not raw.what and raw.quantity in ("all", "the") and not raw.source:
+        seam.draft.aim(before, said)  # "The soup and the apple, both of them."
+        return Fate.JOINED
     if "only" in piece.flags and seam.draft.referents.overlap(noun, earlier):
         if before.target and not before.loose:
             said.select(seam.draft.referents)
