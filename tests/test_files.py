@@ -44,7 +44,7 @@ def refusal(path, load=load_scene):
         ("blocking", "blocks", "objects[1]: unknown key 'blocks'; did you mean 'blocking'?"),
         ("name: soup", "name: Mug1", "the name 'mug1' is used 2 times"),
         ("layout: kitchen", "layout: kichen", "did you mean 'kitchen'?"),
-        ("layout: kitchen\n", "", "layout: give one of apartment, grill, kitchen"),
+        ("layout: kitchen\n", "", "layout: give one of apartment, grill, home, kitchen"),
         ("{mug1: box}", "{mug2: box}", "expect: unknown object 'mug2'; did you mean 'mug1'?"),
         ("{mug1: box}", "{mug1: boks}", "expect.mug1: unknown region 'boks'"),
         ("{mug1: box}", "{mug1: box, mug1: table}", "the key 'mug1' is repeated"),

@@ -21,7 +21,8 @@ from ensue.tools.postures import look
 from ensue.tools.runner import Steps, argument, finish
 
 _FROM_ABOVE = np.radians([90, 65, 45])
-_FROM_SIDE = np.radians([60, 45, 75, 90])
+_FROM_SIDE = np.radians([60, 45, 75, 90, 20])
+"""The last is for a tall thing under a shelf, where a steeper wrist would meet the one above."""
 _TRIES = 4
 _CORNER = 0.014
 _SHARP = 0.0025
