@@ -2,205 +2,205 @@
 format: 1
 requests:
   # kitchen1
-  - {scene: kitchen1.yaml, say: "Put the apple in the cupboard, please.", moves: {apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "sugar to box", moves: {sugar: box}}
-  - {scene: kitchen1.yaml, say: "Would you be a dear and get the spam down from the shelf and put it on the table? I can't reach like I used to.", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "hide the phone in the box!!", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "can you stick the tin of soup in with the spam", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "I'd like both mugs out on the counter.", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "put teh suagr in the cupbaord", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Please to put inside the box the cup which is on table.", moves: {mug1: box}}
-  - {scene: kitchen1.yaml, say: "All the groceries need to go in the box.", moves: {soup: box, spam: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "okay so um take the soup and the sugar and put them up on the shelf thanks", moves: {soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Move the mug over to the box for me.", ask: true}
-  - {scene: kitchen1.yaml, say: "Set my cell phone on top of the box.", moves: {phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "Everything on the table except the phone goes in the cupboard.", moves: {mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "Open the box, drop the apple in, then shut it again.", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Put the sugar in the cupboard, please.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "apple into box", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Would you be a dear and get the spam down onto the table? I can't reach like I used to.", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "can u stick my phone in the cupbaord", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "I'd like both mugs on the counter.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "The soup goes with the spam.", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "robot robot hide the apple in the box!!", moves: {apple: box}}
+  - {scene: kitchen1.yaml, say: "Please to put the can of soup inside of the box.", moves: {soup: box}}
+  - {scene: kitchen1.yaml, say: "okay so take the mug that's on the table and put it up on the shelf thanks", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "Pack all the groceries into the box.", moves: {soup: box, spam: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "Set the phone on top of the box.", moves: {phone: box_lid}}
   - {scene: kitchen1.yaml, say: "Empty the cupboard onto the table.", moves: {mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "Could you just lift the lid of the box for me?", moves: {}}
-  - {scene: kitchen1.yaml, say: "the soup not the sugar in the box please", moves: {soup: box}}
-  - {scene: kitchen1.yaml, say: "Pop the banana on the shelf, would you?", ask: true}
-  - {scene: kitchen1.yaml, say: "Before you put the sugar in the cupboard, bring the spam out to the counter.", moves: {spam: table, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "There's a mug in the cupboard. I want it in the box.", moves: {mug2: box}}
-  - {scene: kitchen1.yaml, say: "apple + phone -> cupboard", moves: {apple: cupboard, phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "We're off on a picnic tomorrow! Pack all the food in the box.", moves: {soup: box, spam: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Leave the apple where it is, but do put the soup away in the cupboard.", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "one mug in the box pls, dont care which", moves: {mug: [box]}}
-  - {scene: kitchen1.yaml, say: "Take everything off the table and put it all in the box.", ask: true}
-  - {scene: kitchen1.yaml, say: "Swap the soup and the spam.", moves: {soup: cupboard, spam: table}}
-  - {scene: kitchen1.yaml, say: "Good morning. The box of sugar belongs in the cupboard, if you wouldn't mind.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "robot can you put the apple on the box lid pretty please", moves: {apple: box_lid}}
-  - {scene: kitchen1.yaml, say: "Put the mug that's on the counter with the other mug.", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "Into the box with the soup and the apple, please, both of them.", moves: {soup: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Give the mugs a good wash, love.", ask: true}
-  - {scene: kitchen1.yaml, say: "Spam on table, sugar in box, phone on shelf.", moves: {spam: table, sugar: box, phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "I keep looking at my mobile when I should be working. Shut it in the box for me.", moves: {phone: box}}
-  - {scene: kitchen1.yaml, say: "whatever is in the cupboard move it to the box", moves: {mug2: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "I am wanting that the soup is in the cupboard, thank you very much", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "Go ahead and toss both cans in the box.", moves: {soup: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "Put the sugar in the box. Actually no, put it in the cupboard.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "the blue mug goes in the box", ask: true}
-  - {scene: kitchen1.yaml, say: "Make sure the spam's in the cupboard.", moves: {}}
-  - {scene: kitchen1.yaml, say: "After the mugs are in the box, put the fruit on the shelf.", moves: {mug1: box, mug2: box, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "cud u get the spam n put it on the countr", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Box up the groceries apart from the spam.", moves: {soup: box, sugar: box}}
-  - {scene: kitchen1.yaml, say: "Please put the soup in the fridge.", ask: true}
-  - {scene: kitchen1.yaml, say: "My daughter's coming for tea, so we'll be needing the mug from the cupboard on the table.", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "Don't touch the mugs. Sugar and apple go in the box.", moves: {sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "put the spam where the phone is", moves: {spam: table}}
-  - {scene: kitchen1.yaml, say: "Pick up the phone and place it in the cupboard. Do the same with the sugar.", moves: {phone: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Both the apple and the phone on top of the box, please.", ask: true}
-  - {scene: kitchen1.yaml, say: "Anything that isn't food should go in the box.", moves: {mug1: box, mug2: box, phone: box}}
-  - {scene: kitchen1.yaml, say: "SOUP IN THE CUPBOARD PLEASE", moves: {soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "first the spam goes in the box then the soup then close the lid", moves: {spam: box, soup: box}}
-  - {scene: kitchen1.yaml, say: "It would be lovely if the coffee mugs were all in the cupboard.", moves: {mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "Kindly shift the sugar packet from counter to shelf.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "can you put it over there", ask: true}
-  - {scene: kitchen1.yaml, say: "Put the cupboard mug in the box and the table mug in the cupboard.", moves: {mug2: box, mug1: cupboard}}
-  - {scene: kitchen1.yaml, say: "i dont want the apple its yucky put it in the box", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "The phone goes in the box, and the rest of the things on the table go on the shelf.", moves: {phone: box, mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "Mind putting that can of Spam on the lid of the box?", moves: {spam: box_lid}}
-  - {scene: kitchen1.yaml, say: "Put the apple in the box, and don't move the apple.", ask: true}
-  - {scene: kitchen1.yaml, say: "Right, shopping's done. Groceries away in the cupboard, ta.", moves: {soup: cupboard, sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "In the box I'd like the sugar, the soup and both cups.", moves: {sugar: box, soup: box, mug1: box, mug2: box}}
-  - {scene: kitchen1.yaml, say: "Take the mug next to the spam and set it on the counter.", moves: {mug2: table}}
-  - {scene: kitchen1.yaml, say: "put apple in box and leave it open", moves: {apple: box}}
-  - {scene: kitchen1.yaml, say: "Could you move the sugar?", ask: true}
-  - {scene: kitchen1.yaml, say: "Sorry to bother you, but is there any chance you could put the telephone in the cupboard?", moves: {phone: cupboard}}
-  - {scene: kitchen1.yaml, say: "Put the soup in the box, close it, and put the phone on top.", moves: {soup: box, phone: box_lid}}
-  - {scene: kitchen1.yaml, say: "i need everything out on the table so i can see what we have", moves: {mug2: table, spam: table}}
-  - {scene: kitchen1.yaml, say: "The spam, you take it from cupboard and you put in box, ok?", moves: {spam: box}}
-  - {scene: kitchen1.yaml, say: "Three mugs in the box, please.", ask: true}
-  - {scene: kitchen1.yaml, say: "Only the food that's on the counter goes into the box; leave the shelf alone.", moves: {soup: box, sugar: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "chuck the apple in the cupboard mate and the soup too", moves: {apple: cupboard, soup: cupboard}}
-  - {scene: kitchen1.yaml, say: "Please don't move the phone.", moves: {}}
-  - {scene: kitchen1.yaml, say: "The sugar should go in the box rather than the cupboard.", moves: {sugar: box}}
-  - {scene: kitchen1.yaml, say: "Heat up the soup for my lunch.", ask: true}
-  - {scene: kitchen1.yaml, say: "Transfer one mug to the box. Either is acceptable. Then transfer the apple to the cupboard.", moves: {mug: [box], apple: cupboard}}
-  - {scene: kitchen1.yaml, say: "pls put phoen and aple into teh box thx", moves: {phone: box, apple: box}}
-  - {scene: kitchen1.yaml, say: "Now where's that sugar got to? Oh, there it is on the table. Put it in the cupboard for me, dear.", moves: {sugar: cupboard}}
-  - {scene: kitchen1.yaml, say: "Bring the spam to the table, but first put the mug that's on the table into the box.", moves: {mug1: box, spam: table}}
-  - {scene: kitchen1.yaml, say: "hey could you put all the food except for the apple and the sugar in the box", moves: {soup: box, spam: box}}
-  - {scene: kitchen1.yaml, say: "Mugs on the shelf, tins on the worktop.", moves: {mug1: cupboard, spam: table}}
+  - {scene: kitchen1.yaml, say: "Everything on the table except my phone can go in the cupboard.", moves: {mug1: cupboard, soup: cupboard, sugar: cupboard, apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "both tins in the box, ta", moves: {soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "Open the box, drop the sugar in, and shut it again.", moves: {sugar: box}}
+  - {scene: kitchen1.yaml, say: "Could you lift the lid of the box for me?", moves: {}}
+  - {scene: kitchen1.yaml, say: "We're collecting for the food bank. Put all the food in the box, would you?", moves: {soup: box, spam: box, sugar: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "Move the soup to the cupboard and the spam to the table.", moves: {soup: cupboard, spam: table}}
+  - {scene: kitchen1.yaml, say: "suger in teh box pls", moves: {sugar: box}}
+  - {scene: kitchen1.yaml, say: "Grab the cup from the cupboard and set it on the countertop.", moves: {mug2: table}}
+  - {scene: kitchen1.yaml, say: "I want the apple on the shelf, not in the box.", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Before you put the phone on the lid, put the soup in the box and close it.", moves: {soup: box, phone: box_lid}}
+  - {scene: kitchen1.yaml, say: "Leave the sugar where it is but put the other groceries in the box.", moves: {soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "Into the cupboard with that apple.", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "mugs -> box; phone -> cupboard", moves: {mug1: box, mug2: box, phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Do you see the box of sugar? It needs to go in the cupboard.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Put a mug in the box, doesn't matter which.", moves: {mug: [box]}}
+  - {scene: kitchen1.yaml, say: "Would you mind putting my mobile on the shelf while I do the washing up?", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "put the soup and the sugar in the cupboard then put the apple in the box then close the box", moves: {soup: cupboard, sugar: cupboard, apple: box}}
+  - {scene: kitchen1.yaml, say: "The spam, you can bring it on the table please?", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "Make sure the sugar's on the table.", moves: {}}
+  - {scene: kitchen1.yaml, say: "Swap the apple and the spam.", moves: {apple: cupboard, spam: table}}
+  - {scene: kitchen1.yaml, say: "Whatever's in the cupboard, box it up.", moves: {mug2: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "Don't touch the mugs. Just put the soup can on the shelf.", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "PUT THE PHONE IN THE BOX AND CLOSE THE LID", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "Good morning! The apple and the sugar ought to be in the cupboard, if it's no trouble.", moves: {apple: cupboard, sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Take the mug off the table and put it with the other mug.", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "chuck the spam in the box mate", moves: {spam: box}}
+  - {scene: kitchen1.yaml, say: "Put the soup in the box. Actually, no, put it in the cupboard.", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "I need the fruit in the box and the phone on the shelf.", moves: {apple: box, phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Transfer spam from cupboard to box lid.", moves: {spam: box_lid}}
+  - {scene: kitchen1.yaml, say: "can you put the apple on top of the box so it looks like a hat", moves: {apple: box_lid}}
+  - {scene: kitchen1.yaml, say: "After you've put the sugar in the box, bring the spam out to the counter.", moves: {sugar: box, spam: table}}
+  - {scene: kitchen1.yaml, say: "Anything that isn't food goes in the box.", moves: {mug1: box, mug2: box, phone: box}}
+  - {scene: kitchen1.yaml, say: "Kindly keep the sugar and soup in the cupboard.", moves: {sugar: cupboard, soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "The cupboard mug goes in the box and the table mug goes in the cupboard.", moves: {mug2: box, mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "pick up teh apple n put it in the cupboard", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Put the spam next to my phone.", moves: {spam: table}}
+  - {scene: kitchen1.yaml, say: "I keep getting distracted by my cell phone, so shut it in the box for me.", moves: {phone: box}}
+  - {scene: kitchen1.yaml, say: "Find the soup and the apple and place them both inside the box.", moves: {soup: box, apple: box}}
+  - {scene: kitchen1.yaml, say: "All groceries but the soup into the box.", moves: {spam: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "Let's have the mugs up in the cupboard, shall we?", moves: {mug1: cupboard}}
+  - {scene: kitchen1.yaml, say: "um could you put the uh the sugar on the shelf and the phone too", moves: {sugar: cupboard, phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Clear the table: food in the cupboard, the rest in the box.", moves: {soup: cupboard, sugar: cupboard, apple: cupboard, mug1: box, phone: box}}
+  - {scene: kitchen1.yaml, say: "In the box I want the apple, the soup and also the spam.", moves: {apple: box, soup: box, spam: box}}
+  - {scene: kitchen1.yaml, say: "Put the sugar back in the cupboard, we're done with it.", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "It'd be great if the tin of soup ended up on the box's lid.", moves: {soup: box_lid}}
+  - {scene: kitchen1.yaml, say: "one mug in the box and the other one on the lid", moves: {mug: [box, box_lid]}}
+  - {scene: kitchen1.yaml, say: "Put the apple in the box. Do the same with the sugar.", moves: {apple: box, sugar: box}}
+  - {scene: kitchen1.yaml, say: "The phone shouldn't be on the counter. Move it to the cupboard.", moves: {phone: cupboard}}
+  - {scene: kitchen1.yaml, say: "Go ahead and stash the canned goods on the shelf.", moves: {soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "1. open box 2. put soup in box 3. close box 4. put apple on lid", moves: {soup: box, apple: box_lid}}
+  - {scene: kitchen1.yaml, say: "Please put the mug which is with the spam into the box.", moves: {mug2: box}}
+  - {scene: kitchen1.yaml, say: "leave the apple in the cupboard for me would you", moves: {apple: cupboard}}
+  - {scene: kitchen1.yaml, say: "Could I have everything out on the table, please?", moves: {mug2: table, spam: table}}
+  - {scene: kitchen1.yaml, say: "Not the spam, the soup. Put that in the box.", moves: {soup: box}}
+  - {scene: kitchen1.yaml, say: "mummy says the sugar has to go in the cupboard", moves: {sugar: cupboard}}
+  - {scene: kitchen1.yaml, say: "Put the cups and the phone in the box, and once that's done move the soup over to where the spam is.", moves: {mug1: box, mug2: box, phone: box, soup: cupboard}}
+  - {scene: kitchen1.yaml, say: "Just pop the mug on top of the box, love.", ask: true}
+  - {scene: kitchen1.yaml, say: "Put the apple in the fridge.", ask: true}
+  - {scene: kitchen1.yaml, say: "banana in the box pls", ask: true}
+  - {scene: kitchen1.yaml, say: "Pack absolutely everything into the box.", ask: true}
+  - {scene: kitchen1.yaml, say: "Could you heat up the soup for my lunch?", ask: true}
+  - {scene: kitchen1.yaml, say: "move the sugar", ask: true}
+  - {scene: kitchen1.yaml, say: "I want the blue mug in the box.", ask: true}
+  - {scene: kitchen1.yaml, say: "Put the phone in the cupboard, but don't move the phone.", ask: true}
+  - {scene: kitchen1.yaml, say: "Set the soup and the sugar on the lid of the box.", ask: true}
+  - {scene: kitchen1.yaml, say: "can you put it on the shelf", ask: true}
+  - {scene: kitchen1.yaml, say: "Three mugs on the table, please, we've got company.", ask: true}
+  - {scene: kitchen1.yaml, say: "Put the sugar in the cupboard and then wipe down the counter.", ask: true}
   # kitchen2
   - {scene: kitchen2.yaml, say: "Put the apples in the box.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "phone on counter", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Could you put all three mugs in the box for me? We're moving house on Friday.", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "can i have one apple in the box for school please", moves: {apple: [box]}}
-  - {scene: kitchen2.yaml, say: "The soup on the table can go up in the cupboard with the other one.", moves: {soup1: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put the soup in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "stick a couple of mugs in the box", moves: {mug: [box, box]}}
-  - {scene: kitchen2.yaml, say: "I seem to have left my phone in the cupboard again, silly me. Would you put it on the table?", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Both soups and the spam into the box, then close it.", moves: {soup1: box, soup2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "plz move spam 2 the cupboard", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put one apple in the cupboard and the other in the box.", moves: {apple: [cupboard, box]}}
-  - {scene: kitchen2.yaml, say: "Please, the cups from the table, put them to the shelf.", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "All the food goes in the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "take everything out of the cupboard and put it on the counter I want to wipe the shelf", moves: {mug3: table, soup2: table, phone: table}}
-  - {scene: kitchen2.yaml, say: "I'd like the spam to be with the phone.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Grab a can of soup, any can, and put it in the box.", moves: {soup_can: [box]}}
-  - {scene: kitchen2.yaml, say: "All food except the spam: box.", moves: {soup1: box, soup2: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "put teh mug form the cupboard on the tabel", moves: {mug3: table}}
-  - {scene: kitchen2.yaml, say: "Would you put the sugar on the shelf, please?", ask: true}
-  - {scene: kitchen2.yaml, say: "Balance one of the apples on top of the box.", moves: {apple: [box_lid]}}
-  - {scene: kitchen2.yaml, say: "Every mug ought to be in the cupboard.", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "After you've moved the phone to the table, put both apples on the shelf.", moves: {phone: table, apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "The food bank is collecting today, so pack the groceries in the box. Not the apples though.", moves: {soup1: box, soup2: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "open box", moves: {}}
-  - {scene: kitchen2.yaml, say: "Put the bigger apple in the cupboard.", ask: true}
-  - {scene: kitchen2.yaml, say: "Put the mugs in the box, except the one in the cupboard.", moves: {mug1: box, mug2: box}}
-  - {scene: kitchen2.yaml, say: "hey buddy get that soup off the shelf and set it on the counter would ya", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "2 mugs, 1 apple, 1 soup in the box", moves: {mug: [box, box], apple: [box], soup_can: [box]}}
-  - {scene: kitchen2.yaml, say: "put daddys phone in the box so he cant find it hehe", moves: {phone: box}}
-  - {scene: kitchen2.yaml, say: "Have the spam and the phone trade places.", moves: {spam: cupboard, phone: table}}
-  - {scene: kitchen2.yaml, say: "Is possible you put the two apple in cupboard?", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Clear everything on the counter into the cupboard.", ask: true}
-  - {scene: kitchen2.yaml, say: "There'll be three of us for coffee, so I want all the mugs on the table.", moves: {mug3: table}}
-  - {scene: kitchen2.yaml, say: "Everything in the cupboard but the phone can go in the box.", moves: {mug3: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "spam goes on the box, not in it", moves: {spam: box_lid}}
-  - {scene: kitchen2.yaml, say: "Fruit in the box and tins in the cupboard, cheers.", moves: {apple1: box, apple2: box, soup1: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Take one of the mugs off the table and put it in the cupboard.", moves: {mug: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "put the mug on the table in the box", ask: true}
-  - {scene: kitchen2.yaml, say: "so I need the spam in the box and then the phone in there as well and that's it", moves: {spam: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "Leave the mugs and the apples. Whatever else is on the table, put it in the box.", moves: {soup1: box, spam: box}}
-  - {scene: kitchen2.yaml, say: "Might I trouble you to put both tins of soup on the kitchen table?", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "appels in the cuboard pls", moves: {apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Put the phone with the apples.", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Slice up an apple for the kids, will you?", ask: true}
-  - {scene: kitchen2.yaml, say: "Before putting the spam on the shelf, move the mug that's already there to the box.", moves: {mug3: box, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Desired state: soup cans in box, phone on table.", moves: {soup1: box, soup2: box, phone: table}}
-  - {scene: kitchen2.yaml, say: "See those apples? They need to go in the box. Close the lid afterwards so the flies don't get them.", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Just the one mug in the box, thanks, any will do.", moves: {mug: [box]}}
-  - {scene: kitchen2.yaml, say: "keep the apples on the table", moves: {}}
-  - {scene: kitchen2.yaml, say: "Put the spam in the drawer under the sink.", ask: true}
-  - {scene: kitchen2.yaml, say: "The soup that isn't in the cupboard should go in the box.", moves: {soup1: box}}
-  - {scene: kitchen2.yaml, say: "Can you move the cellphone from the cabinet to the top of the box?", moves: {phone: box_lid}}
-  - {scene: kitchen2.yaml, say: "Put all the mugs in the box along with the phone.", moves: {mug1: box, mug2: box, mug3: box, phone: box}}
-  - {scene: kitchen2.yaml, say: "Hello robot. I have a small request. In the cupboard please keep the spam and one apple.", moves: {spam: cupboard, apple: [cupboard]}}
-  - {scene: kitchen2.yaml, say: "put the apples in the cupboard no wait the box", moves: {apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "I want the phone in the box, but you mustn't open the box.", ask: true}
-  - {scene: kitchen2.yaml, say: "Get the groceries off the counter and into the cupboard.", moves: {soup1: cupboard, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Move the soup from the shelf to the box, and the soup from the table to the shelf.", moves: {soup2: box, soup1: cupboard}}
-  - {scene: kitchen2.yaml, say: "My late husband loved spam but I never could abide it. Pop it in the box, there's a good robot.", moves: {spam: box}}
-  - {scene: kitchen2.yaml, say: "every single cup in the box NOW", moves: {mug1: box, mug2: box, mug3: box}}
-  - {scene: kitchen2.yaml, say: "Take the contents of the cupboard and put them in the box, then put the apples in the cupboard.", moves: {mug3: box, soup2: box, phone: box, apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "put the spam in the box or the cupboard, hmm, I'm not sure which one it has to be", ask: true}
-  - {scene: kitchen2.yaml, say: "Let's have an apple and a mug in the box.", moves: {apple: [box], mug: [box]}}
-  - {scene: kitchen2.yaml, say: "The phone doesn't belong in the cupboard, it belongs on the counter.", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "bung the spam and both apples on the shelf", moves: {spam: cupboard, apple1: cupboard, apple2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Apart from the mugs, everything that's on the table goes into the box.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
-  - {scene: kitchen2.yaml, say: "Take the apples out of the box and put them on the shelf.", ask: true}
-  - {scene: kitchen2.yaml, say: "could you open up the box put the two soups inside and close it back up", moves: {soup1: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "I wish that mug in the cupboard was on top of the box instead.", moves: {mug3: box_lid}}
-  - {scene: kitchen2.yaml, say: "Put the spam in the box and an apple with it.", moves: {spam: box, apple: [box]}}
-  - {scene: kitchen2.yaml, say: "Of the three mugs, two go in the box. Your choice.", moves: {mug: [box, box]}}
-  - {scene: kitchen2.yaml, say: "mve phone to box adn spam to shelf", moves: {phone: box, spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "Could you put the leftmost mug up in the cupboard?", ask: true}
-  - {scene: kitchen2.yaml, say: "When you get a sec, I need all the canned goods out on the counter.", moves: {soup2: table}}
-  - {scene: kitchen2.yaml, say: "Don't put the apples in the box, put the soups in there.", moves: {soup1: box, soup2: box}}
-  - {scene: kitchen2.yaml, say: "The two mugs on the counter are clean, so they can go back in the cupboard. Thank you!", moves: {mug1: cupboard, mug2: cupboard}}
-  - {scene: kitchen2.yaml, say: "Excuse me, my English is not so good. Please bring telephone on the table.", moves: {phone: table}}
-  - {scene: kitchen2.yaml, say: "Apples to the box; once that's done, the cupboard's soup and mug to the table.", moves: {apple1: box, apple2: box, soup2: table, mug3: table}}
-  - {scene: kitchen2.yaml, say: "Without moving anything else, place the can of spam in the cupboard.", moves: {spam: cupboard}}
-  - {scene: kitchen2.yaml, say: "one soup can on the lid of the box and the phone on the table", moves: {soup_can: [box_lid], phone: table}}
+  - {scene: kitchen2.yaml, say: "all mugs to cupboard", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "I've gone and left my phone in the cupboard again. Could you put it on the table for me?", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "Pop an apple in the box, would you?", moves: {apple: [box]}}
+  - {scene: kitchen2.yaml, say: "i need 2 mugs in the box any 2", moves: {mug: [box, box]}}
+  - {scene: kitchen2.yaml, say: "Both cans of soup should be on the shelf.", moves: {soup1: cupboard}}
+  - {scene: kitchen2.yaml, say: "The spam belongs in the cupboard.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Take the soup out of the cupboard and put it in the box.", moves: {soup2: box}}
+  - {scene: kitchen2.yaml, say: "put one apple in the box and one in the cupboard", moves: {apple: [box, cupboard]}}
+  - {scene: kitchen2.yaml, say: "Please, you put all three cup in the box. Thank you very much.", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "Box the mugs that are on the counter.", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen2.yaml, say: "appels on the shelf plz", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Bring everything from the cupboard down to the table, I want to give the shelf a good dusting.", moves: {mug3: table, soup2: table, phone: table}}
+  - {scene: kitchen2.yaml, say: "Put the spam with the phone.", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Every can goes in the box.", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "can you put daddys phone on top of the box", moves: {phone: box_lid}}
+  - {scene: kitchen2.yaml, say: "Put all the mugs in the box except the one in the cupboard.", moves: {mug1: box, mug2: box}}
+  - {scene: kitchen2.yaml, say: "A can of soup and an apple in the box, please.", moves: {soup_can: [box], apple: [box]}}
+  - {scene: kitchen2.yaml, say: "hey so I'm making tea for three can you get the mug from the cupboard onto the table", moves: {mug3: table}}
+  - {scene: kitchen2.yaml, say: "Groceries in the cupboard, fruit in the box.", moves: {soup1: cupboard, spam: cupboard, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Shift the soup that's on the table up to the cupboard.", moves: {soup1: cupboard}}
+  - {scene: kitchen2.yaml, say: "I wish those two apples were in the cupboard.", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "First the spam in the box, then the phone.", moves: {spam: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "Open up the box.", moves: {}}
+  - {scene: kitchen2.yaml, say: "Put all of the food that's on the table into the box and close it.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Move one of the mugs from the table to the shelf.", moves: {mug: [cupboard]}}
+  - {scene: kitchen2.yaml, say: "phone on tabel, spam in cubboard", moves: {phone: table, spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Would you be so kind as to place both tins of soup in the box? They're for my neighbour.", moves: {soup1: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "Leave the apples alone and put the spam on the box lid.", moves: {spam: box_lid}}
+  - {scene: kitchen2.yaml, say: "Toss a couple of mugs in the box.", moves: {mug: [box, box]}}
+  - {scene: kitchen2.yaml, say: "Everything in the cupboard apart from the phone needs to go in the box.", moves: {mug3: box, soup2: box}}
+  - {scene: kitchen2.yaml, say: "The phone I want on the table, the apples in the cupboard.", moves: {phone: table, apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "There's a mug on the shelf. Put that one in the box.", moves: {mug3: box}}
+  - {scene: kitchen2.yaml, say: "Put the apples in the cupboard after you move the phone to the counter.", moves: {phone: table, apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "either apple on the lid", moves: {apple: [box_lid]}}
+  - {scene: kitchen2.yaml, say: "Can we get all the soup out on the table?", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "put the mugs in the box and the spam as well and then shut the lid please", moves: {mug1: box, mug2: box, mug3: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "Put the food in the box, but not the apples.", moves: {soup1: box, soup2: box, spam: box}}
+  - {scene: kitchen2.yaml, say: "Is possible to put the telephone in the box?", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "Two mugs in the box and the third on top of the box.", moves: {mug: [box, box, box_lid]}}
+  - {scene: kitchen2.yaml, say: "Stick the phone over by the apples.", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "The apples can stay on the table, but I'd like the mugs put away in the cupboard.", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Load box: 2 apples, 1 soup, spam.", moves: {apple1: box, apple2: box, soup_can: [box], spam: box}}
+  - {scene: kitchen2.yaml, say: "i dont like spam put it in the box", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "Take the phone and the mug out of the cupboard and set them on the counter.", moves: {phone: table, mug3: table}}
+  - {scene: kitchen2.yaml, say: "Put one of the apples in the box and leave the other where it is.", moves: {apple: [box]}}
+  - {scene: kitchen2.yaml, say: "Each of the coffee cups should go into the box.", moves: {mug1: box, mug2: box, mug3: box}}
+  - {scene: kitchen2.yaml, say: "Switch the spam and the phone around.", moves: {spam: cupboard, phone: table}}
+  - {scene: kitchen2.yaml, say: "The phone should be in the cupboard.", moves: {}}
+  - {scene: kitchen2.yaml, say: "Right then, spam onto the shelf, and while you're at it the apples too.", moves: {spam: cupboard, apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Put the soup from the table in the box and the other soup on the table.", moves: {soup1: box, soup2: table}}
+  - {scene: kitchen2.yaml, say: "plz put both apples and the phoen in box thx", moves: {apple1: box, apple2: box, phone: box}}
+  - {scene: kitchen2.yaml, say: "Before closing the box, put the spam and a mug inside.", moves: {spam: box, mug: [box]}}
+  - {scene: kitchen2.yaml, say: "Only the apples go in the box, nothing else.", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Y'all mind setting that can of Spam up in the cabinet?", moves: {spam: cupboard}}
+  - {scene: kitchen2.yaml, say: "Move everything off the table into the box, other than the mugs.", moves: {soup1: box, spam: box, apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "I'm packing my lunch. One apple and the spam in the box, please. Then close it up.", moves: {apple: [box], spam: box}}
+  - {scene: kitchen2.yaml, say: "From the shelf take the soup, put on table.", moves: {soup2: table}}
+  - {scene: kitchen2.yaml, say: "Put the phone in the box, sorry, I mean on the table.", moves: {phone: table}}
+  - {scene: kitchen2.yaml, say: "the two mugs on the table they need to go in the cupboard", moves: {mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "How about putting one tin of soup on top of the box?", moves: {soup_can: [box_lid]}}
+  - {scene: kitchen2.yaml, say: "Put the soups in the box, the spam in the cupboard, and finally the phone on the table.", moves: {soup1: box, soup2: box, spam: cupboard, phone: table}}
+  - {scene: kitchen2.yaml, say: "Get the mug that isn't on the table and put it there.", moves: {mug3: table}}
+  - {scene: kitchen2.yaml, say: "Don't forget to put the spam in the box.", moves: {spam: box}}
+  - {scene: kitchen2.yaml, say: "Put an apple in the box. Then put another one in.", moves: {apple1: box, apple2: box}}
+  - {scene: kitchen2.yaml, say: "Instead of the mugs, put the apples on the shelf.", moves: {apple1: cupboard, apple2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Hello dear, my grandson's coming round and he gets into everything, so the phone had better go in the box.", moves: {phone: box}}
+  - {scene: kitchen2.yaml, say: "Move the contents of the cupboard into the box, then put the mugs from the table in the cupboard.", moves: {mug3: box, soup2: box, phone: box, mug1: cupboard, mug2: cupboard}}
+  - {scene: kitchen2.yaml, say: "Can you put the soup in the box?", ask: true}
+  - {scene: kitchen2.yaml, say: "sugar to the cupboard", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the bigger apple on the shelf.", ask: true}
+  - {scene: kitchen2.yaml, say: "All the mugs and both apples in the box, please.", ask: true}
+  - {scene: kitchen2.yaml, say: "Clear everything off the table into the cupboard.", ask: true}
+  - {scene: kitchen2.yaml, say: "mugs in the dishwasher when u get a sec", ask: true}
+  - {scene: kitchen2.yaml, say: "Would you peel an apple for me, dear?", ask: true}
+  - {scene: kitchen2.yaml, say: "The mug on the left goes in the box.", ask: true}
+  - {scene: kitchen2.yaml, say: "put the spam with the soup", ask: true}
+  - {scene: kitchen2.yaml, say: "Put the apples in the box without opening it.", ask: true}
+  - {scene: kitchen2.yaml, say: "Put that thing over there.", ask: true}
+  - {scene: kitchen2.yaml, say: "Take the phone out of the box and put four mugs in.", ask: true}
   # grill1
-  - {scene: grill1.yaml, say: "Cook all the raw meat, please.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "cooked meat on plate", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "Would you take the plate out of the rack and set it in the serving area?", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Grill both raw pieces and then put them on the plate.", moves: {meat1: plate, meat2: plate}}
-  - {scene: grill1.yaml, say: "chuck one of the raw bits of meat on the barbie", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "Cook the raw meat.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Could you put the cooked meat on the plate, please?", moves: {meat3: plate}}
+  - {scene: grill1.yaml, say: "plate to serving area", moves: {plate: serving_area}}
+  - {scene: grill1.yaml, say: "Grill both pieces of raw meat and then put them on the plate.", moves: {meat1: plate, meat2: plate}}
+  - {scene: grill1.yaml, say: "chuck one of the raw ones on the barbie and cook it", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "i want the apple on the plate", moves: {apple: plate}}
+  - {scene: grill1.yaml, say: "Open the barbecue, would you?", moves: {}}
+  - {scene: grill1.yaml, say: "Take the plate out of the rack, set it in the serving area, and put the cooked meat on it.", moves: {plate: serving_area, meat3: plate}}
+  - {scene: grill1.yaml, say: "Cook whatever's still raw, then put all the meat on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
+  - {scene: grill1.yaml, say: "Please cook one piece of raw meat and after put it on plate.", moves: {raw_meat: [plate]}}
+  - {scene: grill1.yaml, say: "put the uncooked meat in the gril and close the lid", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "The meat that's already done can go on the plate, and so can the apple.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "Leave my phone in the serving area, I'll pick it up later.", moves: {phone: serving_area}}
+  - {scene: grill1.yaml, say: "Raw meat on the grill, cooked meat on the plate.", moves: {meat1: grill, meat2: grill, meat3: plate}}
+  - {scene: grill1.yaml, say: "Everyone's starving! Get those two raw pieces of meat cooked, please.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Before you cook the raw meat, move the plate to the serving area.", moves: {plate: serving_area, meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "put all the meat in the bbq", moves: {meat1: grill, meat2: grill, meat3: grill}}
+  - {scene: grill1.yaml, say: "Cook just one of the raw meats. Leave the other on the table.", moves: {raw_meat: [grill]}}
+  - {scene: grill1.yaml, say: "I'd like the plate brought over to the serving area, if you'd be so good.", moves: {plate: serving_area}}
+  - {scene: grill1.yaml, say: "cook the raw meat put it on the plate and take the plate to the serving area", moves: {meat1: plate, meat2: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "Plate up the cooked meat.", moves: {meat3: plate}}
+  - {scene: grill1.yaml, say: "All the food except the raw meat goes on the plate.", moves: {meat3: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "Barbecue the raw meat and leave it in there.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "Stick the cooked piece back on the grill.", moves: {meat3: grill}}
+  - {scene: grill1.yaml, say: "Don't cook anything yet, just put the apple in the serving area.", moves: {apple: serving_area}}
+  - {scene: grill1.yaml, say: "Cook both raw pieces. Put one on the plate and leave one in the grill.", moves: {raw_meat: [plate, grill]}}
+  - {scene: grill1.yaml, say: "The meat which is not cooked, please make it cooked.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "cookd meat on teh plate, plate in serving area", moves: {meat3: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "Keep the plate in the rack.", moves: {}}
+  - {scene: grill1.yaml, say: "Throw the raw meat on the grill, and when it's done move it to the plate along with the apple.", moves: {meat1: plate, meat2: plate, apple: plate}}
+  - {scene: grill1.yaml, say: "After moving the dish to the serving area, pop the fruit on it.", moves: {plate: serving_area, apple: plate}}
+  - {scene: grill1.yaml, say: "Open grill. Insert both raw meats. Close lid. Reopen lid.", moves: {meat1: grill, meat2: grill}}
+  - {scene: grill1.yaml, say: "can you cook a piece of the raw meat for me and put the apple on the plate pleeease", moves: {raw_meat: [grill], apple: plate}}
+  - {scene: grill1.yaml, say: "Move the plate to the serving area, then put my phone in the rack.", moves: {plate: serving_area, phone: rack}}
   - {scene: grill1.yaml, say: "Put the raw meat straight on the plate, no need to cook it.", ask: true}
-  - {scene: grill1.yaml, say: "i want the apple on the plate please mr robot", moves: {apple: plate}}
-  - {scene: grill1.yaml, say: "Open the barbecue.", moves: {}}
-  - {scene: grill1.yaml, say: "Move the plate to the serving area, then put the meat that's already cooked on it.", moves: {plate: serving_area, meat3: plate}}
-  - {scene: grill1.yaml, say: "cook one piece of raw meat and put it on the plate leave the other one for tomorrow", moves: {raw_meat: [plate]}}
-  - {scene: grill1.yaml, say: "The guests are nearly here! Cook whatever's raw, get all three pieces of meat on the plate, and take the plate to the serving area.", moves: {meat1: plate, meat2: plate, meat3: plate, plate: serving_area}}
-  - {scene: grill1.yaml, say: "Throw some corn on the grill.", ask: true}
-  - {scene: grill1.yaml, say: "put teh uncooked meats in the gril and close it", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Please you put my phone to serving area.", moves: {phone: serving_area}}
-  - {scene: grill1.yaml, say: "I'm not very hungry, dear. Just the cooked meat and the apple on the plate will do me nicely.", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "Barbecue the two raw pieces and put them back on the table when they're done.", moves: {}}
-  - {scene: grill1.yaml, say: "Before you cook both raw meats, put the cooked one on the plate.", moves: {meat3: plate, meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Put the piece of meat on the left onto the grill.", ask: true}
-  - {scene: grill1.yaml, say: "All three meats -> grill.", moves: {meat1: grill, meat2: grill, meat3: grill}}
-  - {scene: grill1.yaml, say: "The plate should be in the serving area with the apple on it.", moves: {plate: serving_area, apple: plate}}
-  - {scene: grill1.yaml, say: "can u bbq 1 raw meat for me", moves: {raw_meat: [grill]}}
-  - {scene: grill1.yaml, say: "Plate the cooked meat. Leave the raw stuff alone.", moves: {meat3: plate}}
-  - {scene: grill1.yaml, say: "I'd like every piece of meat cooked and on the plate.", moves: {meat1: plate, meat2: plate, meat3: plate}}
-  - {scene: grill1.yaml, say: "cook the meat and then put all the food on the plate", ask: true}
-  - {scene: grill1.yaml, say: "The cooked piece has gone cold, so pop it back in the barbecue, would you?", moves: {meat3: grill}}
-  - {scene: grill1.yaml, say: "Put all the food that isn't raw meat on the plate.", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "lift the lid put both raw pieces in the grill shut the lid then open it again", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Leave the plate in the rack and put the apple in the serving area.", moves: {apple: serving_area}}
-  - {scene: grill1.yaml, say: "Cook both of the raw ones, then put one on the plate and leave the other in the grill.", moves: {raw_meat: [plate, grill]}}
-  - {scene: grill1.yaml, say: "Season the meat with salt and pepper before you grill it.", ask: true}
-  - {scene: grill1.yaml, say: "The meat which is not cooked, please cook it, the two pieces.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "plaet to servng area", moves: {plate: serving_area}}
-  - {scene: grill1.yaml, say: "Hey, y'all mind grilling up all that raw meat? Oh, and put the apple on the plate.", moves: {meat1: grill, meat2: grill, apple: plate}}
-  - {scene: grill1.yaml, say: "After you've put the plate in the serving area, cook one of the raw pieces and serve it on the plate.", moves: {plate: serving_area, raw_meat: [plate]}}
-  - {scene: grill1.yaml, say: "Put the phone in the rack with the plate, and keep the plate there.", ask: true}
-  - {scene: grill1.yaml, say: "Make sure the grill lid is shut.", moves: {}}
-  - {scene: grill1.yaml, say: "Everything except the phone and the raw meat can come off the table and go on the plate.", moves: {meat3: plate, apple: plate}}
-  - {scene: grill1.yaml, say: "All the meat apart from the cooked bit wants putting on the barbecue.", moves: {meat1: grill, meat2: grill}}
-  - {scene: grill1.yaml, say: "Plate to serving area. Phone to rack.", moves: {plate: serving_area, phone: rack}}
-  - {scene: grill1.yaml, say: "um put the cooked meat on the dish and then bring the dish over to the serving area thank you", moves: {meat3: plate, plate: serving_area}}
+  - {scene: grill1.yaml, say: "grill the corn too", ask: true}
+  - {scene: grill1.yaml, say: "Could you cut the cooked meat into slices?", ask: true}
+  - {scene: grill1.yaml, say: "Cook the raw meat but don't put it in the grill.", ask: true}
+  - {scene: grill1.yaml, say: "I want the plate and the apple and the phone all in the rack, side by side.", ask: true}
+  - {scene: grill1.yaml, say: "Turn the barbecue down a bit, it's too hot.", ask: true}
