@@ -85,6 +85,7 @@ MUGS = "mug cupboard>box, mug table>box"
         ),
         ("put both the phone and the apple in the box", "apple table>box, phone table>box"),
         ("move all but the mugs out of the cupboard and into the box", "spam cupboard>box"),
+        ("can we put the apple in the box and leave it there?", "apple table>box"),
         ("move a mug to the cupboard", "mug table>cupboard"),
         ("I want a mug in the cupboard", ""),
         ("I don't think you should put the mugs in the box", ""),
@@ -232,6 +233,7 @@ def test_what_is_cooked_is_what_is_served(request_, cooked):
 
 
 def test_nothing_is_cooked_unasked():
+    assert "left out" in question("cook the raw meat but don't put it in the grill", "grill1").text
     assert "Shall I cook it first?" in question("put the raw meat on the plate", "grill1").text
 
 

@@ -47,6 +47,8 @@ class Bans:
             return
         for command, noun in self._covering(banned):
             applies = ban.action == command.action and ban.target in (None, command.target)
+            is_means = self._referents.is_appliance(ban.target) and command.target is None
+            applies |= is_means and ban.action == "move"  # "Cook it, but not in the grill."
             # In "leave the food alone, but put the apple in the box", the narrower wins.
             is_general = banned.quantity == "all" and not (banned.source or ban.negated)
             ours, theirs = self._referents.kinds(noun), self._referents.kinds(banned)

@@ -91,6 +91,14 @@ def _takes_back(seam: Seam) -> Fate | None:
     return Fate.JOINED
 
 
+def _leaves_there(seam: Seam) -> Fate | None:
+    """For "cook the meat and leave it there", which asks for nothing more."""
+    is_done = seam.before.action != "keep" and not (seam.before.negated or seam.before.is_open)
+    is_left = seam.command.verb == "leave" and seam.command.action == "keep"
+    is_asked = is_done and seam.before.action != "remark" and bool(seam.before.things)
+    return Fate.JOINED if is_asked and is_left and seam.is_about_same else None
+
+
 def _shares_verb(seam: Seam) -> Fate | None:
     """For "the soup and the spam stay", and "take the meat and cook it"."""
     if not seam.is_awaited or seam.command.is_move or seam.command.action == "remark":
@@ -258,6 +266,7 @@ def _was_source(seam: Seam) -> Fate | None:
 
 _RULES: tuple[Callable[[Seam], Fate | None], ...] = (
     _takes_back,
+    _leaves_there,
     _shares_verb,
     _keeps_together,
     _names_tray,

@@ -70,7 +70,7 @@ def _starts_anew(before: list[Token], rest: list[Token]) -> bool:
     if not lead or rest[0].role in (*SLIGHT, "me"):
         return False
     if rest[0].role == "speaker":
-        return lead[-1].role in ("region", "thing", "unknown", "later")
+        return lead[-1].role in ("region", "thing", "unknown", "later") and lead[-1].text != "can"
     verb = words[1:] if words[0].role == "not" else words
     if len(verb) < 2 or verb[0].role not in ACTIONS or verb[1].role not in NOUN_OPENERS:
         return False
