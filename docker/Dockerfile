@@ -19,7 +19,7 @@ COPY . src/ensue/
 # hadolint ignore=SC1091
 RUN source /opt/ros/jazzy/setup.bash \
     && colcon build --merge-install --cmake-args -DBUILD_TESTING=OFF \
-    && PIP_NO_CACHE_DIR=1 src/ensue/scripts/make_venv venv --extras sim,vision \
+    && PIP_NO_CACHE_DIR=1 src/ensue/scripts/make_venv venv --extras sim,vision,llm \
     && rm -rf build log src/ensue/build
 
 # The base image's user has ID 1000. Fast DDS's shared memory does not reach across users.
@@ -27,6 +27,7 @@ RUN source /opt/ros/jazzy/setup.bash \
 RUN install -d -o ubuntu -g ubuntu /home/ubuntu/.ros /home/ubuntu/.ros/ensue
 USER 1000:1000
 WORKDIR /home/ubuntu
+RUN /opt/ensue/venv/bin/python -m ensue.model.pretrained
 
 COPY docker/entrypoint.sh /entrypoint.sh
 ENTRYPOINT ["/entrypoint.sh"]
