@@ -158,12 +158,15 @@ def test_what_is_not_recognised_is_looked_at_and_then_asked_about(scene_file, mo
 
     monkeypatch.setattr(segmenters.LabelSegmenter, "segment", blind_to_apples)
     with Simulation(Trial(scene_file("a apple table", "s sugar table"))) as simulation:
-        asked = simulation.run("put the food on the table in the cupboard")
+        asked = simulation.run("put everything on the table but the fruit in the cupboard")
         assert asked.result.error_code is ErrorCode.NEEDS_ANSWER
         assert asked.result.unidentified == ("unknown#1",)
         assert asked.truth.at == {"a": "table", "s": "cupboard"}
         looks = [e.action for e in events(asked, Kind.STAGE_STARTED) if e.action.name == "look"]
         assert sum("unknown#1" in (p.value for p in each.parameters) for each in looks) >= 2
+        left = simulation.run(Task(task_id=asked.result.task_id, answer="leave it")).result
+        assert (left.success, left.unidentified) == (True, ("unknown#1",))
+        asked = simulation.run("put the food on the table in the cupboard")
         done = simulation.run(Task(task_id=asked.result.task_id, answer="it's an apple"))
         assert (done.result.success, done.result.unidentified) == (True, ())
         assert done.truth.at == {"a": "cupboard", "s": "cupboard"}

@@ -17,6 +17,7 @@ from ensue.model.profiles import Profile, Profiles
 from ensue.planning.goals import Goal, Meaning
 from ensue.planning.operators import State
 from ensue.planning.situation import Situation
+from ensue.state.belief import UNKNOWN
 from ensue.state.dialogue import NeedsAnswer, Reading, Unclear
 from ensue.state.events import Kind
 from ensue.state.task import ErrorCode, TaskError
@@ -39,6 +40,9 @@ class Conversation:
         context, question = self._context, entry.meaning.question
         assert question
         mended, context.question = mend(question, answer, context.task.request, self._lexicon), None
+        if question.about and mended == UNKNOWN:
+            skipped = *entry.meaning.skipped, question.about
+            return replace(entry.meaning, question=None, skipped=skipped)
         if question.about:
             self._naming = {(CALLED, (question.about,)): mended}
             return replace(entry.meaning, question=None)

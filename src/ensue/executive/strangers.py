@@ -6,7 +6,7 @@ from dataclasses import replace
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context
 from ensue.language.english import spoken
-from ensue.model.domain import ANYTHING
+from ensue.planning.goals import turns_on_kind
 from ensue.planning.operators import State
 from ensue.state.belief import UNKNOWN, Belief, Track, is_object
 from ensue.state.calls import ToolCall
@@ -15,7 +15,6 @@ from ensue.state.task import Clause
 
 CALLED = "called"
 """The remembered variable that holds the kind which a person gave an object."""
-_NONE_OF_THESE = "other"
 _VIEWS = 2
 
 
@@ -40,7 +39,10 @@ class Strangers:
         strangers = [
             track
             for track in situation.belief.objects
-            if track.kind == UNKNOWN and not track.lost and track.region in situation.regions
+            if track.kind == UNKNOWN
+            and not track.lost
+            and track.region in situation.regions
+            and track.id not in self._context.goal.skipped
         ]
         missing = self._agenda.wanted().missing if strangers else ()
         clauses = self._context.goal.clauses
@@ -50,10 +52,8 @@ class Strangers:
         if clause.what in missing or clause.target in missing:
             return True
         is_class = not (is_object(clause.what) or clause.what in self._context.site.regions)
-        # "Everything" takes it in anyway, unless it could be one of the exceptions.
-        turns_on_kind = clause.what != ANYTHING or bool(clause.excluding)
         is_there = all(each.value == track.region for each in clause.where if each.name == "at")
-        is_open = clause.quantifier == "all" and is_class and turns_on_kind
+        is_open = clause.quantifier == "all" and is_class and turns_on_kind(clause)
         return is_open and is_there and clause.target != track.region
 
     def closer_look(self, anywhere: bool) -> ToolCall | None:
@@ -72,7 +72,9 @@ class Strangers:
         for track in self._that_matter():
             text = (
                 f"I do not recognise {track.id}, at the {spoken(track.region)}. What is it? "
-                "Name its kind, or say 'leave it'."
+                "Name its kind, or say 'leave it'. A tray has to be enrolled."
             )
-            choices = {kind: kind for kind in self._context.site.domain.kinds}
-            raise NeedsAnswer(Question(text, choices | {"leave": _NONE_OF_THESE}, about=track.id))
+            # A tray is measured by its rim, which perception finds only if it knows the kind.
+            kinds = self._context.site.domain.kinds
+            choices = {name: name for name, kind in kinds.items() if not kind.tray}
+            raise NeedsAnswer(Question(text, choices | {"leave": UNKNOWN}, about=track.id))

@@ -59,6 +59,8 @@ class Meaning:
     reading: Reading | None = None
     question: Question | None = None
     """The one that waits for its answer."""
+    skipped: tuple[str, ...] = ()
+    """The unrecognised objects that the user has said to leave."""
 
 
 class Goal:
@@ -76,11 +78,12 @@ class Goal:
         self._chosen = dict(meaning.chosen)
         """The objects meant by "the" or "some" in a clause, which stay meant."""
         self._claims: _Claims = {}
+        self.skipped = meaning.skipped
 
     @property
     def meaning(self) -> Meaning:
         first, chosen = tuple(self._first.items()), tuple(self._chosen.items())
-        return Meaning(first, chosen, self._passed, self.reading)
+        return Meaning(first, chosen, self._passed, self.reading, skipped=self.skipped)
 
     def sources(self, condition: Condition) -> tuple[int, ...]:
         """The places of the clauses that ask for a condition."""
@@ -199,6 +202,7 @@ class Goal:
             if is_a(track.id, clause.what)
             and not (track.lost and track.last_seen < situation.began)
             and not any(is_a(track.id, what) for what in clause.excluding)
+            and not (track.kind == UNKNOWN and turns_on_kind(clause) and clause.what == ANYTHING)
             and all(fits((each.name, (track.id,)), each.value) for each in clause.where)
         ]
         if clause.quantifier == "all":
@@ -243,6 +247,11 @@ class Goal:
             raise Unclear(ErrorCode.AMBIGUOUS_REQUEST, message, role[:1], (*chosen, *others))
         self._chosen[role] = tuple((chosen + others)[:count])
         return list(self._chosen[role])
+
+
+def turns_on_kind(clause: Clause) -> bool:
+    """Whether an object's kind must be known to tell if a clause is about it."""
+    return clause.what != ANYTHING or not all(map(is_object, clause.excluding))
 
 
 def _is_one(what: str, site: Site) -> bool:
