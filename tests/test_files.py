@@ -204,3 +204,10 @@ def test_every_kind_fits_under_either_lid(scene_file, layout, region):
     for kind in yaml.safe_load(files.locate("domain", "kitchen").read_text())["kinds"]:
         path = scene_file(f"it {kind} {region}", layout=layout)
         assert arrange(load_scene(path), 0, path)[0].shape.top < lid
+
+
+def test_an_enrolled_name_gives_way_to_a_region(tmp_path, monkeypatch):
+    monkeypatch.setenv("ENSUE_EXAMPLES", str(tmp_path))
+    (tmp_path / "cupboard.yaml").touch()
+    assert "cupboard" not in load_site("kitchen").domain.kinds
+    assert "cupboard" in load_site("grill").domain.kinds

@@ -12,9 +12,10 @@ from ensue.model.enrolled import NAME
 from ensue.model.files import InputError, fold, unknown
 from ensue.model.robot import load_robot
 from ensue.model.site import Site
-from ensue.perception import examples, portraits, stills
+from ensue.perception import appearance, examples, portraits, stills
 from ensue.perception.annotation import contact_sheet
 from ensue.perception.appearance import Cutout
+from ensue.perception.frames import Frame
 
 _BAGS = (".mcap", ".db3", ".bag", ".yaml")
 
@@ -58,13 +59,30 @@ def _live(options: argparse.Namespace) -> list[Cutout]:
     return cutouts
 
 
+def _usable(frames: list[Frame], depth_factor: float, needs_all: bool) -> list[Cutout]:
+    """A bag may hold frames in which a hand is in the way, or the object is not yet there."""
+    cutouts, refusals = list[Cutout](), list[InputError]()
+    for frame in frames:
+        try:
+            cutouts.append(portraits.from_frame(stills.on_table(frame, depth_factor)))
+        except InputError as error:
+            refusals.append(error)
+    if refusals and (needs_all or len(refusals) > len(cutouts)):
+        raise refusals[0]
+    if refusals:
+        say(f"Left out {len(refusals)} of {len(frames)} frames: {refusals[0]}", "yellow")
+    return cutouts
+
+
 def _cutouts(kind: str, domain: Domain, options: argparse.Namespace) -> list[Cutout]:
     sources = options.sources
     if sum(map(bool, (sources, options.robot, options.simulated))) != 1:
         raise InputError("give one of: pictures, a bag, --robot for its camera, or --simulated")
     if len(sources) > examples.MAX_VIEWS:
         raise InputError(f"a kind may have {examples.MAX_VIEWS} views, not {len(sources)}")
-    if options.robot:
+    if options.robot:  # What would refuse the views should do so before they are taken.
+        appearance.model()
+        examples.enrolled([] if options.replace else [kind])
         return _live(options)
     if options.simulated:
         from ensue.sim.enrolment import photograph
@@ -75,7 +93,7 @@ def _cutouts(kind: str, domain: Domain, options: argparse.Namespace) -> list[Cut
     if sources[0].is_dir() and not (sources[0] / "metadata.yaml").exists():
         raise InputError(f"{sources[0]}: this folder is no bag; for its pictures, name them all")
     if options.intrinsics or sources[0].is_dir() or sources[0].suffix in _BAGS:
-        return [portraits.from_frame(frame) for frame in recorded(sources, options)]
+        return _usable(recorded(sources, options), options.depth_factor, bool(options.intrinsics))
     return [portraits.from_picture(stills.open_colour(path), path) for path in sources]
 
 

@@ -17,7 +17,7 @@ from ensue.state.belief import UNKNOWN
 
 
 def recorded(sources: list[Path], options: argparse.Namespace, **topics: None) -> list[Frame]:
-    """Level frames from one bag, or with ``--intrinsics`` from colour and depth files in turn."""
+    """Frames from one bag, or with ``--intrinsics`` from colour and depth files in turn."""
     if options.intrinsics is None:
         if len(sources) > 1 or sources[0].suffix.lower() in (".png", ".jpg", ".jpeg"):
             raise InputError("give one bag, or else COLOUR DEPTH --intrinsics FX,FY,CX,CY")
@@ -30,7 +30,7 @@ def recorded(sources: list[Path], options: argparse.Namespace, **topics: None) -
     else:
         pairs = zip(sources[::2], sources[1::2], strict=True)
         frames = [stills.read_pair(*pair, options.intrinsics) for pair in pairs]
-    return [stills.on_table(frame, options.depth_factor) for frame in frames]
+    return list(frames)
 
 
 def _objects(segmenter: Segmenter, frame: Frame) -> Iterator[tuple[Segment, Report]]:
@@ -67,6 +67,7 @@ def main(options: argparse.Namespace) -> Outcome:
         raise InputError("--segmenter: detections needs a bag with the detector's topic in it")
     wanted = {"detections": None} if reads == "detections" else {}
     frames = recorded(options.sources, options, **wanted)
+    frames = [stills.on_table(frame, options.depth_factor) for frame in frames]
     segmenter = make_segmenter(options.segmenter, Setup(domain))
     folder, reports = run_folder(options, "perceive"), []
     for index, frame in enumerate(frames, start=1):

@@ -1,5 +1,6 @@
 """A domain: the kinds of object, the causal variables and the skills, all read from data."""
 
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Self
@@ -146,8 +147,10 @@ class Domain(DomainFile):
         return category in (kind, ANYTHING, *properties)
 
 
-def load_domain(name: str | Path, beside: Path | None = None, depth: int = 0) -> Domain:
-    """With the kinds that the user has enrolled under names of their own."""
+def load_domain(
+    name: str | Path, beside: Path | None = None, depth: int = 0, taken: Collection[str] = ()
+) -> Domain:
+    """With the kinds that the user has enrolled under names that are neither its own nor taken."""
     path = files.locate("domain", name, beside)
     own = files.validate(DomainFile, files.read(path), path)
     if depth > files.MAX_DEPTH:
@@ -166,5 +169,6 @@ def load_domain(name: str | Path, beside: Path | None = None, depth: int = 0) ->
         "stable": base.stable + own.stable,
     }
     domain = files.validate(Domain, merged, path)
-    added = {} if depth else dict.fromkeys(filter(domain.is_free, enrolled_names()), Kind())
+    own_names = (each for each in enrolled_names() if domain.is_free(each) and each not in taken)
+    added = {} if depth else dict.fromkeys(own_names, Kind())
     return domain.model_copy(update={"kinds": domain.kinds | added})

@@ -227,7 +227,8 @@ def load_site(name: str | Path, beside: Path | None = None) -> Site:
     content = files.read(path)
     if not isinstance(content.get("domain"), str):
         raise InputError(f"{path}: domain: give the name of a built-in domain, or a file")
-    content["domain"] = load_domain(content["domain"], path)
+    regions = content["regions"] if isinstance(content.get("regions"), dict) else {}
+    content["domain"] = load_domain(content["domain"], path, taken=list(map(files.fold, regions)))
     if content.get("map"):
         content["map"] = load_floor(path.parent / Path(str(content["map"]).strip()).expanduser())
     return files.validate(Site, content, path)

@@ -69,11 +69,14 @@ def _intrinsics(given: str, width: int, height: int) -> tuple[float, ...]:
         if Path(given).is_file() or Path(given).suffix.lower() in (".yaml", ".yml", ".json"):
             content = files.read(Path(given))
             matrix = content.get("k") or content["camera_matrix"]["data"]
+            rectified = content.get("p") or content.get("projection_matrix", {}).get("data")
+            if rectified and float(rectified[0]) > 0:
+                matrix = [each for at, each in enumerate(rectified) if at % 4 < 3]
             scale = width / float(content.get("image_width") or content.get("width") or width)
             fx, _, cx, _, fy, cy, _, _, _ = (float(each) * scale for each in matrix)
         else:
             fx, fy, cx, cy = map(float, given.replace(",", " ").split())
-    except (KeyError, TypeError, ValueError, ZeroDivisionError, OSError):
+    except (KeyError, TypeError, AttributeError, ValueError, ZeroDivisionError, OSError):
         raise InputError(
             f"--intrinsics: {given}: give FX,FY,CX,CY in pixels, or a camera info file "
             "with the nine numbers of `k` or of `camera_matrix`"

@@ -84,10 +84,11 @@ def depth_of(image: Message, stride: int = 1) -> NDArray[np.float32]:
 
 
 def intrinsics_of(info: Message, width: float) -> tuple[float, float, float, float]:
-    """For an image of that width, which need not be the calibration's."""
+    """For a rectified image of that width, which need not be the calibration's."""
     if not (info.k[0] > 0 and info.k[4] > 0 and info.width):
         raise InputError(f"the camera info of {info.header.frame_id} is empty: calibrate it")
-    fx, _, cx, _, fy, cy, *_ = (info.k * width / info.width).tolist()
+    matrix = info.p.reshape(3, 4)[:, :3].ravel() if info.p[0] > 0 else info.k
+    fx, _, cx, _, fy, cy, *_ = (matrix * width / info.width).tolist()
     return fx, fy, cx, cy
 
 
