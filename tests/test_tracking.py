@@ -123,3 +123,11 @@ def test_a_nameless_glimpse_of_a_known_object_is_no_discovery(watcher):
     bit, dim = thing(UNKNOWN, -0.19, 0.025, whole=False), replace(TWIN, kind=UNKNOWN)
     assert [watcher.see(bit, dim, there=[MUG, TWIN]) for _ in range(3)] == [[], [], []]
     assert {track.last_seen for track in watcher.belief.objects} == {watcher.now}
+
+
+def test_a_nameless_glimpse_beside_the_grasped_object_is_not_taken_for_it(watcher):
+    for _ in range(2):
+        watcher.see(MUG, TWIN, thing(UNKNOWN, -0.15, 0.02, whole=False))
+    assert "unknown#1" in watcher.places
+    watcher.feel(-0.172, squeezing=True)
+    assert watcher.belief.held.id == "mug#1"

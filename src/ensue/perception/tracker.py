@@ -80,7 +80,11 @@ class Tracker:
             and track.shape.bottom - 0.01 < z < track.shape.top + 0.02
         ]
         if near:
-            track = min(near, key=lambda each: (each.lost, self._distance_to_grip(each, point)))
+            # The gripper is sent only for what has been seen whole.
+            track = min(
+                near,
+                key=lambda t: (t.lost, t.id in self._glimpsed, self._distance_to_grip(t, point)),
+            )
         else:
             lump = Prism(geometry.rectangle(geometry.pose(x, y), 0.07, 0.07), z - 0.07, z + 0.02)
             track = self._create(Detection(UNKNOWN, lump, False, 1.0), now)
