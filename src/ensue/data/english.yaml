@@ -4,11 +4,12 @@
 # Each verb is known with -ing, -ed and -s too.
 verbs:
   put: >-
-    put, balance, prop, find room, make room, find space, place, set, store, stow, stash, stick, pop, drop, lay, pack, load, fill, stock, stack,
-    chuck, toss, throw, bung, shove, plonk, plop, dump, slip, slide, tuck, sling, whack, deposit,
-    position, park, rest, stand, pile, add, insert, arrange, hide, lock, stuff, cram, squeeze,
-    pitch, slap, slot, plunk, plant, sit, perch, line up, restock, stage, file, lob, fling, yeet,
-    banish, house, consolidate, group, sort, split, divide, distribute, separate, round up
+    put, balance, prop, find room, make room, find space, place, set, store, stow, stash, stick,
+    pop, drop, lay, pack, load, fill, stock, stack, chuck, toss, throw, bung, shove, plonk, plop,
+    dump, slip, slide, tuck, sling, whack, deposit, position, park, rest, stand, pile, add, insert,
+    arrange, hide, lock, stuff, cram, squeeze, pitch, slap, slot, plunk, plant, sit, perch, line up,
+    restock, stage, file, lob, fling, yeet, banish, house, consolidate, group, sort, split, divide,
+    distribute, separate, round up
   move: >-
     move, bring, carry, transfer, shift, relocate, return, send, deliver, transport, haul, ferry,
     reposition, shuttle, lug, schlep, scoot, migrate, rehome, drag, run, route, convey, reunite
@@ -33,8 +34,8 @@ words:
     go, goes, going, be, end up, ends up, ended up, wind up, winds up, gets, come, comes, comes out,
     is to be, are to be, is to go, are to go, is going, are going, is supposed, are supposed,
     is meant, are meant, is needed, are needed, is wanted, are wanted, is for, are for, brought,
-    taken, laid, stuck, thrown, hold, holds, contain, contains, is where, gotta go, went, gone, has gone, have gone, belongs,
-    belong, live, lives
+    taken, laid, stuck, thrown, hold, holds, contain, contains, is where, gotta go, went, gone,
+    has gone, have gone, belongs, belong, live, lives
   stays: >-
     stay, stays, staying, remain, remains, stay put, stays put, be left, is fine, are fine, is ok,
     is okay, are ok, are okay, alone, untouched, as is, as it is, as they are, where it is,
@@ -46,19 +47,20 @@ words:
     youll find, you will find, you see, see, i see, you know, ive got, i have got, we have got,
     weve got, has been, have been
   ensure: >-
-    make sure, ensure, check that, see that, see to it, make it so, make certain, goal, desired state, end state, final state,
-    target state, i want it so, id like it if, would be nice if, would be great if, be sure,
-    love it if, id love it if, like it if, appreciate it if, prefer it if, great if, nice if, lovely if, good if,
-    happy if, grateful if, glad if, what i want is, what i need is, what id like is, all i want is, all i need is, required
+    make sure, ensure, check that, see that, see to it, make it so, make certain, goal,
+    desired state, end state, final state, target state, i want it so, id like it if,
+    would be nice if, would be great if, be sure, love it if, id love it if, like it if,
+    appreciate it if, prefer it if, great if, nice if, lovely if, good if, happy if, grateful if,
+    glad if, what i want is, what i need is, what id like is, all i want is, all i need is, required
   that: >-
     that is, thats, that are, which is, which are, whats, what is, that sits, that was, that were,
     which, sitting, standing, lying, located, living, currently, already, presently, still, left,
-    that i left, thats been, that has been, that have been,
-    that you see, you can see, you find, you can find, that you find, that lives
+    that i left, thats been, that has been, that have been, that you see, you can see, you find,
+    you can find, that you find, that lives
   isnt: >-
     that isnt, that arent, that is not, that are not, thats not, which isnt, which arent,
-    which is not, which are not, isnt, arent, is not, are not, hasnt been,
-    that hasnt been, that havent been, havent been, which hasnt been, not already, not yet
+    which is not, which are not, isnt, arent, is not, are not, hasnt been, that hasnt been,
+    that havent been, havent been, which hasnt been, not already, not yet
   in: in, inside, inside of, within, at, in the middle of
   "on": on, upon, up on
   atop: on top, on top of, atop, on the top of, top of, the top of, onto the top of, to the top of
@@ -74,7 +76,9 @@ words:
     there, in there, on there, same place, the same place, in the same place, to the same place,
     the same spot, in the same spot
   the: the, my, our, your, this, his, her, their, da, th, le, thr
-  a: a, an, just the one, one more, either, any one, a single, any old, either one, whichever, whichever one, one single
+  a: >-
+    a, an, just the one, one more, either, any one, a single, any old, either one, whichever,
+    whichever one, one single
   any: any
   some: some, a bit of
   all: all, every, each, every single, every last, every one, each one, whole, entire, the whole
@@ -82,22 +86,22 @@ words:
   of: of
   one: one
   ones: ones
-  other: other, others, remaining, else, another, rest of, the rest, leftover, remainder, second, third, fourth
+  other: >-
+    other, others, remaining, else, another, rest of, the rest, leftover, remainder, second, third,
+    fourth
   it: it, him, that one, this one
   them: them, em, these, those, they, the lot, the whole lot
   anything: everything, anything, whatever, contents, the contents
   something: something, smth, somethin
   non: non
   not: >-
-    not, dont, do not, never, shouldnt, mustnt, doesnt, cannot, cant, instead of, rather than, than, nor,
-    neither, no need to, without, avoid, no longer, wont
+    not, dont, do not, never, shouldnt, mustnt, doesnt, cannot, cant, instead of, rather than, than,
+    nor, neither, no need to, without, avoid, no longer, wont
   except: >-
     except, except for, but not, apart from, other than, besides, bar, barring, save, save for,
     excluding, minus, aside from, with the exception of, but for, not including, just not,
     leaving out, leave out, excepting, exept
-  and: >-
-    and, n, nd, &, +, plus, as well as, while, whereas, including, and also, meanwhile,
-    but also
+  and: and, n, nd, &, +, plus, as well as, while, whereas, including, and also, meanwhile, but also
   but: but, though, although, however
   or: or, /
   comma: >-
@@ -150,78 +154,78 @@ words:
   for: for
   me: me, us, for me, for us, to me, to us, over here, here
   suits: >-
-    suits me, suit me, suitable, healthy, safe, best, compliant, allowed, appropriate,
-    my kind of, my go to, usual, favourite, favorite,
-    suited to me, good for me, right for me, best for me, that i like, i like, i would enjoy,
-    that i would like, that id like, id enjoy, i can have, i can drink, i am allowed, im allowed,
-    my favourite, my favorite, my usual, fits my goals, fits my fitness goals, fits my diet,
-    suits my diet, suits my goals, suits my fitness goals, for my diet, for my goals,
-    for my fitness goals, matches my goals, matches my fitness goals, matches my diet,
-    fits my preferences, matches my preferences, fits my health goals, fits with my diet,
-    in line with my goals, in line with my diet, fit my fitness goals, fit my diet, fits my taste
+    suits me, suit me, suitable, healthy, safe, best, compliant, allowed, appropriate, my kind of,
+    my go to, usual, favourite, favorite, suited to me, good for me, right for me, best for me,
+    that i like, i like, i would enjoy, that i would like, that id like, id enjoy, i can have,
+    i can drink, i am allowed, im allowed, my favourite, my favorite, my usual, fits my goals,
+    fits my fitness goals, fits my diet, suits my diet, suits my goals, suits my fitness goals,
+    for my diet, for my goals, for my fitness goals, matches my goals, matches my fitness goals,
+    matches my diet, fits my preferences, matches my preferences, fits my health goals,
+    fits with my diet, in line with my goals, in line with my diet, fit my fitness goals,
+    fit my diet, fits my taste
   # A wish for a state, in which what is in place already counts.
   wish: >-
     want, wants, wanted, need, needs, needed, like, prefer, should, must, ought, wish, have, has,
-    require, requires, wanna, wanting, needing, id rather, would rather, love, fancy, id love, could do with, could use, trouble you for, would love, expect
+    require, requires, wanna, wanting, needing, id rather, would rather, love, fancy, id love,
+    could do with, could use, trouble you for, would love, expect
   speaker: he, she, hes, shes, i, im, i am, am, ive, id, ill, we, weve, wed, were going, its
   lid: lid, cover, hood
   greeting: >-
-    hi, hello, hey, hi there, hello there, hey there,
-    hiya, yo, oi, howdy, good morning, morning, good afternoon, good evening,
-    evening, greetings, gday, namaste
+    hi, hello, hey, hi there, hello there, hey there, hiya, yo, oi, howdy, good morning, morning,
+    good afternoon, good evening, evening, greetings, gday, namaste
   epithet: >-
     great, nice, lovely, wonderful, brilliant, damn, bloody, blasted, stupid, darn, silly, wee,
     yummy, tasty, delicious, poor, pesky, flipping, blooming, dang, freaking, fucking, goddamn,
     beautiful, precious, trusty, annoying, wretched, lonely
   # What adds nothing to a request.
   filler: >-
-    please, pls, plz, pleas, kindly, thanks, thank you, thankyou, thx, ty, ta, cheers, many thanks,
-    thanks a lot, thanks a bunch, thanks a million, thanks in advance, so much, very much, ever so,
-    much appreciated, much obliged, appreciated, appreciate it, appreciate, grateful,
-    excuse me, pardon me, sorry to bother you, sorry to trouble you, robot, robo,
-    bot, robbie, mr, mister, sir, ensue, buddy, bud, mate, pal, friend, my friend, dear, my dear,
-    dearie, darling, my love, luv, pet, sweetie, sweetheart, honey, hon, dude, bro, man, chap,
-    old chap, champ, ok, okay, k, alright, all right, right, righto, well, umm, uhh,
-    hmm, oh, ah, eh, yeah, yes, yep, lol, haha, now, right now, right away, asap, at once,
-    immediately, straight away, straight, directly, quick, quickly, real quick, hurry,
-    hurry up, fast, carefully, careful, gently, neatly, nicely, safely, tidily, simply,
-    really, very, quite, exactly, basically, honestly, maybe, perhaps, possibly, possible,
-    probably, definitely, ideally, preferably, anyway, again, back, up, down, over, across,
-    around, along, together, out of the way, out of sight, you, u, ya, youd, youll, youre,
-    youve, could, would, will, shall, may, might, do, does, mind, dont mind, do not mind,
-    wouldnt mind, why dont you, why not, wont you, cant you, dont forget, do not forget,
-    remember to, dont forget to, be able, able, are you able, is it possible, would it be possible,
-    be so kind as, be so good as, be so kind, be kind enough, be good enough, kind, be a dear,
-    be a love, be a pal, be a darling, be a star, be an angel, be a lamb, be a sweetheart,
-    be a good robot, good robot, theres a dear, theres a good robot, theres a love, do me a favour,
-    do me a favor, a favour, a favor, favour, favor, go ahead, go on and, go on then, go and, come on, try,
-    try and, help, help me, help me out, lets, let, let us, gonna, got, gotta, better, how about,
-    what about, any chance, is there any chance, a chance, the chance, get a chance, get the chance,
-    get a moment, get a minute, get a sec, get a second, a moment, a minute, a second, a sec, a mo,
-    time, its time, ready, free, no rush, no hurry, trouble, too much trouble, no trouble,
-    not too much trouble, its not too much trouble, isnt too much trouble, not too busy, not busy,
-    wonder, wondering, i was wondering, hoping, i was hoping, think, guess, suppose, reckon,
-    i dont suppose, ask, asking, itd be, it would be, that would be, thatd be, would be great,
-    would be nice, would be lovely, would be good,
-    perfect, awesome, fine, helpful, pretty please, the space, some space, space, room, some room,
-    thats all, that is all, thats it, nothing else, nothing more, at it, youre at it,
-    while youre at it, while you are at it, while youre there, by the way, btw, task, job,
-    your job is, your task is, request, command, instruction, listen, look, one more thing, one thing,
-    a thing, as for, regarding, about, out, one by one, one at a time, to dry, to keep warm, to charge, to cool,
-    doesnt matter which, it doesnt matter which, dont care which, i dont care which, no matter which,
-    i dont mind which, doesnt matter, any will do, either will do, either is fine, any is fine,
-    your choice, your pick, you pick, you choose, up to you, whichever you like, you like,
-    of yours, of mine, of ours, places, spots,
-    positions, awfully, terribly, bless you, god bless, hope youre well, how are you, good job, well done,
-    good boy, good lad, youre the best, youre a star, love you, bye, cud, wud, not only, not just, your task, your job, step, where i can see it, much, hehe, lmao, dont drop it,
-    dont drop them, dont break it, dont break them, dont break anything, dont drop anything, not both,
-    whether, what, itself, no worries,
-    no problem, full stop, period, at the earliest, do one thing, do the needful, na, yaar, ji, yall,
-    whatever you do, theres a good lad, be a sport, ever, even, of course, for a bit, for a while,
-    with lunch, with dinner, with supper, with breakfast, treat me to, sort me out with,
-    for the time being, for the night, for safekeeping, either one is fine, either is acceptable, any can, any one of them,
-    either one will do, any one will do, bless him, bless her, if it takes a while, had, yet, thatll do, that will do,
-    in its place, in their place, is enough, will do, round, properly, through, i beg, the following
+    a chance, a favor, a favour, a minute, a mo, a moment, a sec, a second, a thing, able, about,
+    across, again, ah, all right, along, alright, any can, any chance, any is fine, any one of them,
+    any one will do, any will do, anyway, appreciate, appreciate it, appreciated, are you able,
+    around, as for, asap, ask, asking, at it, at once, at the earliest, awesome, awfully, back,
+    basically, be a darling, be a dear, be a good robot, be a lamb, be a love, be a pal, be a sport,
+    be a star, be a sweetheart, be able, be an angel, be good enough, be kind enough, be so good as,
+    be so kind, be so kind as, better, bless her, bless him, bless you, bot, bro, btw, bud, buddy,
+    by the way, bye, cant you, careful, carefully, champ, chap, cheers, come on, command, could,
+    cud, darling, dear, dearie, definitely, directly, do, do me a favor, do me a favour,
+    do not forget, do not mind, do one thing, do the needful, does, doesnt matter,
+    doesnt matter which, dont break anything, dont break it, dont break them, dont care which,
+    dont drop anything, dont drop it, dont drop them, dont forget, dont forget to, dont mind, down,
+    dude, eh, either is acceptable, either is fine, either one is fine, either one will do,
+    either will do, ensue, even, ever, ever so, exactly, excuse me, fast, favor, favour, fine,
+    for a bit, for a while, for safekeeping, for the night, for the time being, free, friend,
+    full stop, gently, get a chance, get a minute, get a moment, get a sec, get a second,
+    get the chance, go ahead, go and, go on and, go on then, god bless, gonna, good boy, good job,
+    good lad, good robot, got, gotta, grateful, guess, had, haha, hehe, help, help me, help me out,
+    helpful, hmm, hon, honestly, honey, hope youre well, hoping, how about, how are you, hurry,
+    hurry up, i beg, i dont care which, i dont mind which, i dont suppose, i was hoping,
+    i was wondering, ideally, if it takes a while, immediately, in its place, in their place,
+    instruction, is enough, is it possible, is there any chance, isnt too much trouble,
+    it doesnt matter which, it would be, itd be, its not too much trouble, its time, itself, ji,
+    job, k, kind, kindly, let, let us, lets, listen, lmao, lol, look, love you, luv, man,
+    many thanks, mate, may, maybe, might, mind, mister, mr, much, much appreciated, much obliged,
+    my dear, my friend, my love, na, neatly, nicely, no hurry, no matter which, no problem, no rush,
+    no trouble, no worries, not both, not busy, not just, not only, not too busy,
+    not too much trouble, nothing else, nothing more, now, of course, of mine, of ours, of yours,
+    oh, ok, okay, old chap, one at a time, one by one, one more thing, one thing, out, out of sight,
+    out of the way, over, pal, pardon me, perfect, perhaps, period, pet, places, pleas, please, pls,
+    plz, positions, possible, possibly, preferably, pretty please, probably, properly, quick,
+    quickly, quite, ready, real quick, really, reckon, regarding, remember to, request, right,
+    right away, right now, righto, robbie, robo, robot, room, round, safely, shall, simply, sir,
+    so much, some room, some space, sorry to bother you, sorry to trouble you, sort me out with,
+    space, spots, step, straight, straight away, suppose, sweetheart, sweetie, ta, task, terribly,
+    thank you, thanks, thanks a bunch, thanks a lot, thanks a million, thanks in advance, thankyou,
+    that is all, that will do, that would be, thatd be, thatll do, thats all, thats it, the chance,
+    the following, the space, theres a dear, theres a good lad, theres a good robot, theres a love,
+    think, through, thx, tidily, time, to charge, to cool, to dry, to keep warm, together,
+    too much trouble, treat me to, trouble, try, try and, ty, u, uhh, umm, up, up to you, very,
+    very much, well, well done, what, what about, whatever you do, where i can see it, whether,
+    whichever you like, while you are at it, while youre at it, while youre there, why dont you,
+    why not, will, will do, with breakfast, with dinner, with lunch, with supper, wonder, wondering,
+    wont you, would, would be good, would be great, would be lovely, would be nice,
+    would it be possible, wouldnt mind, wud, ya, yaar, yall, yeah, yep, yes, yet, you, you choose,
+    you like, you pick, youd, youll, your choice, your job, your job is, your pick, your task,
+    your task is, youre, youre a star, youre at it, youre the best, youve
 
 # "Daddys phone" is the phone.
 kin: dad, daddy, mum, mummy, mom, mommy, grandma, grandpa, granny, nana
@@ -230,39 +234,42 @@ pairs: a couple, a couple of, couple of, a pair of, pair of
 
 # "A tin of soup", "the soup tin". Those under `general` also stand for any object.
 units: >-
-  can, tin, jar, pack, packet, package, bag, box, carton, bottle, piece, slice, bit, cut, slab, chunk,
-  portion, lot, container
+  can, tin, jar, pack, packet, package, bag, box, carton, bottle, piece, slice, bit, cut, slab,
+  chunk, portion, lot, container
 general: item, thing, object, stuff, product, goods, clutter, bits and pieces
 # A class that is named by one of these is meant as a whole, though the word is singular.
 uncountable: >-
-  food, meat, beef, shopping, fruit, produce, crockery, stuff, clutter, cutlery, stationery, laundry,
-  rubbish, grub, drinkware, contents, goods, bits and pieces
+  food, meat, beef, shopping, fruit, produce, crockery, stuff, clutter, cutlery, stationery,
+  laundry, rubbish, grub, drinkware, contents, goods, bits and pieces
 
 # For what people say of their tastes.
 tastes:
   # The nearest of these before a quality decides. With none, to name it is to be wary of it.
   for: >-
-    like, love, enjoy, prefer, favourite, favorite, need, want, wants, fan of, fond of, crave, craving,
-    adore, into, partial to, all about, more, extra, plenty of, lots of, increase, increasing,
-    only drink, only ever drink, i drink, trying to drink, cant get enough, nothing i like more than,
-    nothing beats, live on, could use, high in, rich in, that has, drink with
+    like, love, enjoy, prefer, favourite, favorite, need, want, wants, fan of, fond of, crave,
+    craving, adore, into, partial to, all about, more, extra, plenty of, lots of, increase,
+    increasing, only drink, only ever drink, i drink, trying to drink, cant get enough,
+    nothing i like more than, nothing beats, live on, could use, high in, rich in, that has,
+    drink with
   # The same, after it.
   praised: >-
     is my favourite, is my favorite, is my weakness, is the best, my favourite, my favorite,
     is my all time favourite
   against: >-
-    no, not, dont, cant, cannot, never, shouldnt, mustnt, wont, doesnt, without, except, cut, cutting,
-    avoid, avoiding, allergic, intolerant, hate, hated, dislike, detest, loathe, less, low, lower,
-    reduce, reducing, limit, limiting, quit, quitting, off, stop, stopped, gave up, given up,
-    giving up, give up, zero, sensitive, away from, too much, skip, skipping, banned, refuse, sick of,
-    done with, kick, ditch, drop, eliminate, used to, than, over
+    no, not, dont, cant, cannot, never, shouldnt, mustnt, wont, doesnt, without, except, cut,
+    cutting, avoid, avoiding, allergic, intolerant, hate, hated, dislike, detest, loathe, less, low,
+    lower, reduce, reducing, limit, limiting, quit, quitting, off, stop, stopped, gave up, given up,
+    giving up, give up, zero, sensitive, away from, too much, skip, skipping, banned, refuse,
+    sick of, done with, kick, ditch, drop, eliminate, used to, than, over
   # The same, after it.
-  blamed: free, allergy, intolerant, intolerance, gives me, give me, makes me, make me, keeps me, upsets
+  blamed: >-
+    free, allergy, intolerant, intolerance, gives me, give me, makes me, make me, keeps me, upsets
   # What may stand between a liking and its object.
-  between: a, an, the, my, some, good, nice, cold, really, to, drink, drinking, have, get, and, or, of
+  between: >-
+    a, an, the, my, some, good, nice, cold, really, to, drink, drinking, have, get, and, or, of
   denials: >-
-    not, dont, never, isnt, no longer, stopped, quit, gave up, gave up on, given up, was, used to be,
-    finished, not a, not on, no longer on, dont have
+    not, dont, never, isnt, no longer, stopped, quit, gave up, gave up on, given up, was,
+    used to be, finished, not a, not on, no longer on, dont have
   lifted: >-
     fine, dont mind, do not mind, dont care, is ok, is okay, are ok, are okay, can have, can drink,
     can eat, are back, is back, again, not allergic, no longer allergic, not cutting,
@@ -299,9 +306,9 @@ answers:
     any, either, either one, any one, whichever, doesnt matter, dont care, i dont care, dont mind,
     i dont mind, you choose, you pick, up to you
   leave: >-
-    leave it, leave them, leave it alone, leave them alone, leave it there, leave them there, skip it,
-    skip, leave it where it is, leave them where they are, ignore it, something else, nowhere, no,
-    none, neither, i dont know, dont know, no idea
+    leave it, leave them, leave it alone, leave them alone, leave it there, leave them there,
+    skip it, skip, leave it where it is, leave them where they are, ignore it, something else,
+    nowhere, no, none, neither, i dont know, dont know, no idea
   cancel: >-
     cancel, never mind, nevermind, forget it, stop, abort, quit, nothing, none, neither, leave it,
     leave them, i dont know, dont know, no idea

@@ -39,7 +39,9 @@ class Conversation:
         """Mend the request by an answer. Gives what still holds of the task's meaning."""
         context, question = self._context, entry.meaning.question
         assert question
-        mended, context.question = mend(question, answer, context.task.request, self._lexicon), None
+        with _reported(ErrorCode.NOT_READY):  # An unknown word calls for the word model.
+            mended = mend(question, answer, context.task.request, self._lexicon)
+        context.question = None
         if question.about and mended == UNKNOWN:
             skipped = *entry.meaning.skipped, question.about
             return replace(entry.meaning, question=None, skipped=skipped)
@@ -49,7 +51,8 @@ class Conversation:
         context.task = replace(context.task, request=mended)
         # "The mug on the table" goes on meaning the one that was there when the work began.
         goes_on = entry.stages and mended != answer
-        return Meaning(entry.meaning.first, passed=entry.meaning.passed) if goes_on else Meaning()
+        unread = replace(entry.meaning, chosen=(), reading=None, question=None)
+        return unread if goes_on else Meaning()
 
     def open(self, meaning: Meaning) -> None:
         """Take on what is known of the goal, and refuse at once what needs no looking round."""
@@ -134,8 +137,8 @@ def _learn(profiles: Profiles, user: str, reading: Reading) -> Profile:
 
 
 @contextlib.contextmanager
-def _reported() -> Iterator[None]:
+def _reported(code: ErrorCode = ErrorCode.BAD_PROFILE) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise TaskError(ErrorCode.BAD_PROFILE, str(error)) from None
+        raise TaskError(code, str(error)) from None

@@ -53,10 +53,8 @@ def _replaces(question: Question, tokens: list[Token], request: str, lexicon: Le
 
 def _chosen(question: Question, tokens: list[Token], lexicon: Lexicon) -> str | None:
     """The request that follows, if every word of the answer goes towards one of the choices."""
-    choices, objects = (
-        question.choices,
-        [k for k in question.choices if is_object(k) and " " not in k],
-    )
+    choices = question.choices
+    objects = [key for key in choices if is_object(key) and " " not in key]
     kept = [token for token in tokens if token.role not in _SLIGHT | _FRAMING]
     if objects:  # In "the mug on the table", the kind only repeats what was asked about.
         repeats = [t for t in kept[:1] if any(f"{t.meaning}#" in each for each in objects)]

@@ -3,7 +3,8 @@ format: 1
 extends: kitchen
 
 properties:
-  drink: [drink, beverage, refreshment, to drink, to sip, to sip on, cold one, im thirsty, i am thirsty]
+  drink:
+    [drink, beverage, refreshment, to drink, to sip, to sip on, cold one, im thirsty, i am thirsty]
   soda: [soda, soft drink, fizzy pop]
   toy: [toy, plaything]
 
@@ -14,10 +15,10 @@ traits:
     nouns: [sugar, sweets, carb, carbohydrate, fructose]
     sought_when: [low blood sugar, blood sugar has crashed, hypoglycemic, sweet tooth]
     avoided_when:
-      [high blood sugar, glucose, type 2, diabetic, diabetes, prediabetic, insulin resistant, keto, looking after my teeth, cavities,
-       healthy, healthier, get in shape, get fit, clean eating, on a diet, dieting, losing weight,
-       lose weight, slimming, losing fat, lose my belly, watching my weight, shed some pounds,
-       getting lean, fasting, overweight, on a cut]
+      [high blood sugar, glucose, type 2, diabetic, diabetes, prediabetic, insulin resistant, keto,
+       looking after my teeth, cavities, healthy, healthier, get in shape, get fit, clean eating,
+       on a diet, dieting, losing weight, lose weight, slimming, losing fat, lose my belly,
+       watching my weight, shed some pounds, getting lean, fasting, overweight, on a cut]
     wariness: 2
   filling:
     adjectives: [high in calories, calorific, fattening]
@@ -57,8 +58,8 @@ traits:
     opposites: [decaf, decaffeinated]
     nouns: [caffeine, stimulant]
     sought_when:
-      [tired, sleepy, exhausted, stay awake, wake up, nodding off, eyes open, in need of energy, working late,
-       night shift, all nighter]
+      [tired, sleepy, exhausted, stay awake, wake up, nodding off, eyes open, in need of energy,
+       working late, night shift, all nighter]
     avoided_when:
       [pregnant, expecting a baby, insomnia, sleep better, trouble sleeping, cant sleep, going to
        bed, bedtime, anxious, anxiety, heart palpitations, high blood pressure, mormon, a child, a
@@ -105,56 +106,88 @@ kinds:
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.046, 0.046, 0.09], colour: [0.6, 0.85, 0.95]}
-      - {shape: cylinder, size: [0.047, 0.047, 0.03], at: [0, 0, 0.045], colour: [1, 1, 1], solid: false}
+      - shape: cylinder
+        size: [0.047, 0.047, 0.03]
+        at: [0, 0, 0.045]
+        colour: [1, 1, 1]
+        solid: false
   cola:
     words: [coke, regular cola]
     properties: [drink, soda, sugary, caffeinated, fizzy, filling, acidic]
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.052, 0.052, 0.09], colour: [0.6, 0.02, 0.05]}
-      - {shape: cylinder, size: [0.053, 0.053, 0.03], at: [0, 0, 0.045], colour: [1, 1, 1], solid: false}
+      - shape: cylinder
+        size: [0.053, 0.053, 0.03]
+        at: [0, 0, 0.045]
+        colour: [1, 1, 1]
+        solid: false
   diet_cola:
     words: [diet coke, diet soda]
     properties: [drink, soda, caffeinated, fizzy, sweetened, acidic]
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.052, 0.052, 0.09], colour: [0.7, 0.7, 0.72]}
-      - {shape: cylinder, size: [0.053, 0.053, 0.03], at: [0, 0, 0.045], colour: [0, 0, 0], solid: false}
+      - shape: cylinder
+        size: [0.053, 0.053, 0.03]
+        at: [0, 0, 0.045]
+        colour: [0, 0, 0]
+        solid: false
   energy_drink:
     words: [red bull]
     properties: [drink, sugary, caffeinated, fizzy, filling, sweetened, acidic]
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.044, 0.044, 0.09], colour: [0, 0, 0]}
-      - {shape: cylinder, size: [0.045, 0.045, 0.03], at: [0, 0, 0.045], colour: [0.4, 1, 0.1], solid: false}
+      - shape: cylinder
+        size: [0.045, 0.045, 0.03]
+        at: [0, 0, 0.045]
+        colour: [0.4, 1, 0.1]
+        solid: false
   sports_drink:
     words: [isotonic drink, gatorade, powerade]
     properties: [drink, hydrating, salty, sugary, filling, sweetened]
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.052, 0.052, 0.09], colour: [0.1, 0.3, 1]}
-      - {shape: cylinder, size: [0.053, 0.053, 0.03], at: [0, 0, 0.045], colour: [1, 0.5, 0], solid: false}
+      - shape: cylinder
+        size: [0.053, 0.053, 0.03]
+        at: [0, 0, 0.045]
+        colour: [1, 0.5, 0]
+        solid: false
   beer:
     words: [lager, ale, pint]
     properties: [drink, alcoholic, fizzy, filling, gluten]
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.052, 0.052, 0.09], colour: [0, 0.35, 0.1]}
-      - {shape: cylinder, size: [0.053, 0.053, 0.03], at: [0, 0, 0.045], colour: [0.9, 0.8, 0.3], solid: false}
+      - shape: cylinder
+        size: [0.053, 0.053, 0.03]
+        at: [0, 0, 0.045]
+        colour: [0.9, 0.8, 0.3]
+        solid: false
   black_coffee:
     words: [coffee, cold brew]
     properties: [drink, caffeinated]
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.052, 0.052, 0.07], colour: [0.25, 0.12, 0]}
-      - {shape: cylinder, size: [0.053, 0.053, 0.03], at: [0, 0, 0.035], colour: [0.9, 0.8, 0.6], solid: false}
+      - shape: cylinder
+        size: [0.053, 0.053, 0.03]
+        at: [0, 0, 0.035]
+        colour: [0.9, 0.8, 0.6]
+        solid: false
   protein_shake:
     words: [shake, whey]
     properties: [drink, protein, dairy]
     mass: 0.2
     parts:
       - {shape: cylinder, size: [0.058, 0.058, 0.09], colour: [0.45, 0.1, 0.6]}
-      - {shape: cylinder, size: [0.059, 0.059, 0.03], at: [0, 0, 0.045], colour: [1, 1, 1], solid: false}
+      - shape: cylinder
+        size: [0.059, 0.059, 0.03]
+        at: [0, 0, 0.045]
+        colour: [1, 1, 1]
+        solid: false
   orange_juice:
     words: [juice, oj, fruit juice]
     properties: [drink, sugary, filling, acidic, citrus]

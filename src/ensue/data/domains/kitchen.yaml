@@ -142,7 +142,8 @@ kinds:
       - {shape: sphere, size: [0.06, 0.06, 0.06], at: [0, 0, 0.031], colour: [0.45, 0.75, 0.15]}
       - {shape: cylinder, size: [0.038, 0.038, 0.01], colour: [0.45, 0.75, 0.15]}
   phone:
-    words: [mobile, mobile phone, cell, cell phone, cellphone, smartphone, telephone, iphone, handset]
+    words:
+      [mobile, mobile phone, cell, cell phone, cellphone, smartphone, telephone, iphone, handset]
     mass: 0.13
     parts:
       - {size: [0.11, 0.055, 0.016], colour: [0.08, 0.08, 0.1]}

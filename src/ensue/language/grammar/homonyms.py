@@ -15,6 +15,7 @@ OBJECTS = (DETERMINERS | {"thing", "adjective", "it", "them", "anything"}) - {"o
 HEADS = {"thing", "anything", "something", "one", "ones", "it", "them", "all", "other", "unit"}
 DESCRIBING = ("the", "a", "adjective", "trait", "thing")
 EDGE = Token("stop")
+_UNITS = {*english.UNITS, *map(english.plural, english.UNITS)}
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class _Spot:
         rest = list(itertools.takewhile(lambda each: each.role != "and", self.later))
         things = [each for each in rest if each.role == "thing"]
         is_listed = len(rest) < len(self.later) and all(each.role in DESCRIBING for each in rest)
-        is_unit = any(each.role == "unit" or each.text in ("cans", "tins") for each in rest)
+        is_unit = any(each.words in _UNITS for each in rest)
         is_single = (
             bool(things) and not things[0].plural and not is_unit and len(rest) < len(self.later)
         )
@@ -96,8 +97,7 @@ def _as_unit(spot: _Spot, _: Lexicon) -> str | None:
             return "filler"
     leads = after.role == "of" and spot.further.role in OBJECTS
     follows = before.role == "thing" and token.role != "region" and not before.plural
-    is_unit = any(token.words in (unit, english.plural(unit)) for unit in english.UNITS)
-    if is_unit and (leads or follows):
+    if token.words in _UNITS and (leads or follows):
         return "unit"
     if token.role == "unit":  # "Two raw pieces", but not "cut it up".
         return "ones" if before.role in (*DETERMINERS, "adjective") else "unknown"
