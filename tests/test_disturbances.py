@@ -211,6 +211,19 @@ def test_a_task_cancelled_with_the_lid_in_hand_is_finished_by_the_next(tool, low
     assert not events(record, Kind.FAILURE)
 
 
+def test_fingers_left_open_round_a_handle_come_away_before_any_other_move():
+    with Simulation(Trial("RG0")) as simulation:
+        run, mover = simulation.begin("open the grill"), simulation.agent._manipulation.arm.mover
+        for gripping in (False, True):
+            while mover.squeezing == gripping:
+                simulation.step()
+        run.cancel()
+        while not run.result:
+            simulation.step()
+        assert simulation.run_tool("stow").ok
+        assert abs(simulation.world.truth().lids["grill"]) > 1.6
+
+
 def test_the_base_stops_when_its_scans_do(scene_file):
     with Simulation(Trial(scene_file())) as simulation:
         simulation.agent.look(0.0)

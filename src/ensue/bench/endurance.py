@@ -61,6 +61,7 @@ def persist(
     def hear(progress: Progress) -> None:
         known.append(progress.task_id)
         note(progress)
+        live.stop_if_paused(progress)
 
     while True:
         live.wait(lambda: live.client.ready)

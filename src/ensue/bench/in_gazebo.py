@@ -49,16 +49,17 @@ class LiveGraph:
             cause = f"not up: {', '.join(absent)}" if absent else blind
             raise TaskError(ErrorCode.NOT_READY, f"after {_STARTUP_TIME:g} s, {cause}")
 
-    def run(self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None) -> Result:
-        """Run a task to its end. Ctrl-C cancels it, and waits for the robot to stop.
+    def stop_if_paused(self, progress: Progress) -> None:
+        """Nobody is there to resume."""
+        if any(event.kind is Kind.PAUSED for event in progress.events):
+            self.client.trigger("stop")
 
-        A pause stops it too, since nobody is there to resume.
-        """
+    def run(self, task: Task, on_progress: Callable[[Progress], None] = lambda _: None) -> Result:
+        """Run a task to its end. Ctrl-C cancels it, and waits for the robot to stop."""
 
         def note(progress: Progress) -> None:
             on_progress(progress)
-            if any(event.kind is Kind.PAUSED for event in progress.events):
-                self.client.trigger("stop")
+            self.stop_if_paused(progress)
 
         job = self.client.send(task, note)
         try:

@@ -30,6 +30,20 @@ def let_go(arm: Arm, call: ToolCall) -> Steps[None]:
     if held and not (call.name in ("open", "close") and call.args[:1] == held[:1]):
         shut = held[1] < SHUT
         yield from (close_lid if shut else open_lid)(arm, ToolCall("open", held[:1]))
+    is_empty = not (arm.mover.squeezing or arm.senses.belief.held)
+    # Or it left the fingers open round the bar, which any other move would drag along.
+    if is_empty and (around := arm.site.handle_at(arm.senses.body.tcp[:3, 3])):
+        name, angle = around
+        seen, sweep = arm.senses.belief.lid_angle(name), lid_sweep(arm.site.regions[name], [angle])
+        if seen is not None and abs(seen - angle) < SHUT:
+            yield from _come_away(arm, name, Setting(arm.senses.belief, lid=name, also=sweep))
+
+
+def _come_away(arm: Arm, name: str, setting: Setting) -> Steps[None]:
+    body = arm.senses.body
+    arm.scene.arrange(body.base, body.gap, arm.obstacles(MARGINS[-1], [name]))
+    if away := arm.planner.line(body.joints, [body.tcp @ STANDOFF]):
+        yield from arm.mover.ease(away, setting)
 
 
 def _held_lid(arm: Arm) -> tuple[str, float] | None:
@@ -79,10 +93,7 @@ def _lead(arm: Arm, name: str, arc: Path, gap: float, setting: Setting) -> Steps
         if error.outcome.code not in (Fault.RESISTED, Fault.SLIPPED):
             raise
         yield from finish(arm.mover.spread(gap), stop=False)
-        body = arm.senses.body
-        arm.scene.arrange(body.base, gap, arm.obstacles(MARGINS[-1], [name]))
-        if away := arm.planner.line(body.joints, [body.tcp @ STANDOFF]):
-            yield from arm.mover.ease(away, setting)
+        yield from _come_away(arm, name, setting)
         code = error.outcome.code
         cause = "its bar has slipped from the fingers" if code is Fault.SLIPPED else error
         raise ToolError(code, f"the lid of {name} does not give: {cause}") from None
