@@ -33,7 +33,8 @@ from ensue.state.events import Event
 
 TICK = 0.04
 """Simulated seconds between publications of the clock, the joints and the transforms."""
-_DISCOVERY_TIME = 2.0
+_DISCOVERY_TIME = 4.0
+"""Seconds. DDS participants announce themselves every 3 s, and a first greeting can be lost."""
 _FIRST_FRAME_TIME = 60.0
 
 
