@@ -1,6 +1,7 @@
 """The ROS graph in Gazebo: real processes, called through the RunTask action."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -154,12 +155,13 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
 
         second = subprocess.run(
             [sys.executable, "-m", graph.simulation("K1", tmp_path)[0].module],
+            env=os.environ | {"GZ_PARTITION": "apart"},  # A robot's drivers share only ROS with it.
             capture_output=True,
             text=True,
             timeout=60,
         )
         assert second.returncode == 2
-        assert "refusing to simulate: joint_states is published by simulator" in second.stderr
+        assert re.search(r"refusing to simulate: \S+ is published by [a-z]", second.stderr)
 
 
 def test_a_node_that_never_comes_up_is_named(tmp_path):

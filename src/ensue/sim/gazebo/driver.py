@@ -35,6 +35,8 @@ TICK = 0.04
 """Simulated seconds between publications of the clock, the joints and the transforms."""
 _DISCOVERY_TIME = 4.0
 """Seconds. DDS participants announce themselves every 3 s, and a first greeting can be lost."""
+_NOT_YET_NAMED = "_NODE_NAME_UNKNOWN_"
+"""What ROS calls a publisher's node until its name arrives, which can be seconds later."""
 _FIRST_FRAME_TIME = 60.0
 
 
@@ -83,6 +85,7 @@ class SimulatorNode(EnsueNode):
             found = self.get_publishers_info_by_topic(self.resolve_topic_name(topic))
             if len(found) > own:
                 names = " and ".join(each.node_name for each in found)
+                names = names.replace(_NOT_YET_NAMED, "another node")
                 raise InputError(
                     f"refusing to simulate: {topic} is published by {names} in ROS domain "
                     f"{self.context.get_domain_id()}; choose another domain"
