@@ -7,6 +7,7 @@ from ensue.language.grammar.speech import ACTIONS, IDLE, NOUN_OPENERS, SLIGHT, d
 from ensue.language.lexicon import Token
 
 _SMALL = {"only", "goes", "is", "isnt", "not", "it", "a", "the", "to", "any", "that", "of"}
+_COURTESY = IDLE | _SMALL
 REFERRING = {"thing", "region", "anything", "it", "them", "something"}
 _RESTRICTING = {"one", "ones", "except", "stays", "ensure", "too", "barred"}
 _SUBJECTS = {"the", "unknown", "is", "it", "them", "thing", "region", "all", "both", "anything"}
@@ -91,7 +92,7 @@ def is_deed(clause: list[Token]) -> bool:
 def is_courtesy(clause: list[Token], is_said_first: bool) -> bool:
     """Such as "if you don't mind", or "hello Jeeves"."""
     if clause[0].role in ("if", "after"):
-        return all(token.role in IDLE | _SMALL or token.text == "can" for token in clause[1:])
+        return all(token.role in _COURTESY or token.text == "can" for token in clause[1:])
     if clause[0].text == "sorry" and clause[1:] and clause[1].words[0] in ("to", "for", "about"):
         return not REFERRING & {token.role for token in clause}
     words = content(clause)
