@@ -161,7 +161,9 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
             timeout=60,
         )
         assert second.returncode == 2
-        assert re.search(r"refusing to simulate: \S+ is published by [a-z]", second.stderr)
+        assert re.search(
+            r"refusing to simulate: \S+ is published by (simulator|another node)", second.stderr
+        )
 
 
 def test_a_node_that_never_comes_up_is_named(tmp_path):
