@@ -1,0 +1,1 @@
+"""Pages and pictures that explain a run or a benchmark."""
