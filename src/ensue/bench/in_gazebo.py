@@ -15,6 +15,7 @@ from ensue.ros import graph
 from ensue.ros.client import TaskClient
 from ensue.ros.supervisor import Supervisor, free_domain
 from ensue.sim.arrangement import arrange
+from ensue.sim.gazebo.sdf import require_rigid
 from ensue.sim.judge import Judgement
 from ensue.sim.scene import load_scene
 from ensue.state.events import Event, Kind
@@ -98,6 +99,7 @@ def run_trial(
 ) -> Record:
     """``folder`` takes each process's log and the judge's verdict."""
     began, scene = time.perf_counter(), load_scene(trial.scene)
+    require_rigid(scene)
     arrange(scene, trial.seed, trial.scene)
     verdict = folder.resolve() / "truth.json"
     verdict.unlink(missing_ok=True)

@@ -1,8 +1,8 @@
 """Kinds of object: what they are called, what is true of them, and how a simulator builds them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ensue.model.files import Entry, Name, Positive, Size, Vector
 
@@ -38,6 +38,15 @@ class Tray(Entry):
     rows: Rows
 
 
+class Cloth(Entry):
+    """Marks a kind that bends and folds. Only MuJoCo simulates one."""
+
+    friction: Annotated[float, Field(gt=0, le=2)] = 0.5
+    """Its coefficient of friction on furniture."""
+    grip: Annotated[float, Field(gt=0, le=2)] = 0.1
+    """Its coefficient of friction between the fingers."""
+
+
 class Kind(Entry):
     words: tuple[str, ...] = ()
     """What people call it, besides its name."""
@@ -45,6 +54,14 @@ class Kind(Entry):
     """Such as ``handle``: what a segmenter that takes prompts looks for on it."""
     properties: tuple[Name, ...] = ()
     tray: Tray | None = None
+    cloth: Cloth | None = None
     mass: Positive = 0.1
     parts: tuple[Part, ...] = ()
     """For simulators only: the agent measures shapes. A tray's one part is its outer box."""
+
+    @model_validator(mode="after")
+    def _check_cloth(self) -> Self:
+        plain = [Part(size=each.size, colour=each.colour) for each in self.parts[:1]]
+        if self.cloth and (self.tray or list(self.parts) != plain):
+            raise ValueError("a cloth is no tray, and has one part, with only a size and a colour")
+        return self

@@ -177,14 +177,20 @@ class Disturber:
         return self._put(cue.what.name or "", cue.what.at or "")
 
     def _drop(self, cue: _Cue, now: float) -> bool:
-        """The object lands on the nearest spare surface, as if it had fallen there."""
+        """The object lands on the nearest spare surface, as if it had fallen there.
+
+        A cloth slips out of the fingers, and lies where it is.
+        """
+        truth = self._world.truth()
+        if (cloth := truth.pinched) and (not cue.what.object or cue.subject == cloth):
+            self._world.teleport(cloth, truth.objects[cloth])
+            return True
         held = [name for name, at in self._judge.places.items() if at == GRIPPER]
         if not held or (cue.what.object and cue.subject not in held):
             return False
-        tcp = self._world.truth().tcp
         regions = self._site.regions
         surfaces = [name for name, region in regions.items() if "spare" in region.properties]
-        surfaces.sort(key=lambda name: math.dist(regions[name].centre, tcp))
+        surfaces.sort(key=lambda name: math.dist(regions[name].centre, truth.tcp))
         return any(self._put(held[0], place) for place in surfaces)
 
     def _close(self, cue: _Cue, now: float) -> bool:

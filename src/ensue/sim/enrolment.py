@@ -39,7 +39,7 @@ _ON_SIDE = geometry.pitched(math.pi / 2)
 
 
 def _poses(kind: Kind) -> list[Pose]:
-    """Upright, and but for a tray, fallen over each way."""
+    """Upright, and but for a tray or a cloth, fallen over each way."""
     turns = [geometry.pose(yaw=math.tau * n * _GOLDEN) for n in range(_UPRIGHT + _LYING)]
     fallen = [_ON_SIDE @ geometry.pose(yaw=n * math.pi / 2) for n in range(_LYING)]
     poses = turns[:_UPRIGHT] + [a @ b for a, b in zip(turns[_UPRIGHT:], fallen, strict=True)]
@@ -49,7 +49,7 @@ def _poses(kind: Kind) -> list[Pose]:
         geometry.pose(-shape.centre[0], -shape.centre[1], -shape.bottom) @ pose
         for shape, pose in zip(shapes, poses, strict=True)
     ]
-    return placed[:_UPRIGHT] if kind.tray else placed
+    return placed[:_UPRIGHT] if kind.tray or kind.cloth else placed
 
 
 def photograph(kind: Kind) -> list[Cutout]:

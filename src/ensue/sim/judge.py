@@ -25,6 +25,8 @@ class Truth:
     objects: dict[str, Pose]
     lids: dict[str, float]
     tcp: Array
+    pinched: str | None = None
+    """The cloth that the fingers hold. Most of it still lies in its region."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ensue.model.robot import Robot
-from ensue.sim import solids
+from ensue.sim import cloth, solids
 from ensue.sim.controllers import driven
 from ensue.sim.scene import Scene
 from ensue.sim.solids import Solid
@@ -34,7 +34,7 @@ def placement(pose: Pose) -> dict[str, object]:
 
 
 def build(scene: Scene) -> mujoco.MjModel:
-    """Objects are the bodies ``object N``, in the order of the scene's cast; lids ``lid NAME``."""
+    """Objects are the bodies or flexes ``object N``, in the cast's order; lids ``lid NAME``."""
     spec, site = _robot(scene.robot, scene.start), scene.layout
     spec.option.timestep = STEP
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
@@ -72,11 +72,15 @@ def build(scene: Scene) -> mujoco.MjModel:
     _add_solids(world.add_body(name="hand", mocap=True, **placement(solids.OFFSTAGE)), solids.HAND)
     for index, item in enumerate(scene.cast):
         kind = site.domain.kinds[item.kind]
+        if kind.cloth:
+            cloth.add_cloth(spec, f"object {index}", kind, scene.robot.arm.tcp)
+            continue
         body = world.add_body(name=f"object {index}")
         body.add_freejoint(name=body.name)
         parts = solids.object_solids(kind)
         _add_solids(body, parts, kind.mass)
         for number, (geom, part) in enumerate(zip(body.geoms, parts, strict=True)):
+            geom.conaffinity |= cloth.TOUCHES * part.collides
             if part.corners is not None:
                 geom.meshname = f"{body.name} part {number}"
                 spec.add_mesh(name=geom.meshname, uservert=part.corners.ravel())

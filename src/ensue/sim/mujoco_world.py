@@ -15,9 +15,11 @@ from ensue.local.hardware import Images
 from ensue.motion.collisions import CollisionScene
 from ensue.sim import mujoco_model, solids
 from ensue.sim.arrangement import Placed, waiting_pose
+from ensue.sim.cloth import Sheet
 from ensue.sim.controllers import Controllers, driven
 from ensue.sim.judge import Truth
 from ensue.sim.optics import Optics
+from ensue.sim.pinch import Pinch
 from ensue.sim.scene import Scene
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose, View
@@ -37,6 +39,9 @@ def _apply(optics: Optics, model: mujoco.MjModel) -> None:
     for index, body in enumerate(model.geom_bodyid):
         colour = model.geom_rgba[index, :3]
         colour[:] = optics.paint(model.body(body).name, tuple(colour))
+    for index, colour in enumerate(model.flex_rgba[:, :3]):
+        name = mujoco.mj_id2name(model, mujoco.mjtObj.mjOBJ_FLEX, index)
+        colour[:] = optics.paint(name, tuple(colour))
     for lamp in (model.light_diffuse[0], model.vis.headlight.ambient, model.vis.headlight.diffuse):
         lamp *= optics.light
     model.light_dir[0] += optics.slant
@@ -58,6 +63,14 @@ class MujocoWorld:
         self._driven = np.array([model.joint(name).qposadr[0] for name in driven(scene.robot)])
         self._arm = np.array([model.joint(name).dofadr[0] for name in scene.robot.joints])
         self._bodies = {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
+        kinds = scene.layout.domain.kinds
+        self._sheets = {
+            body: Sheet(model, data, body, kinds[item.kind])
+            for item, body in zip(scene.cast, self._bodies.values(), strict=True)
+            if kinds[item.kind].cloth
+        }
+        sheets = list(self._sheets.values())
+        self._pinch = Pinch(model, data, scene.robot, sheets) if sheets else None
         self._light = model.light_diffuse[0].copy()
         self._present: list[str] = []
         data.qpos[self._driven] = self.controllers.start
@@ -69,14 +82,19 @@ class MujocoWorld:
             self.teleport(each.item.name, each.pose)
         mujoco.mj_forward(model, data)
         self._labels = np.zeros(model.ngeom, np.uint16)
+        self._sheet_labels = []
         for body, label in zip(self._bodies.values(), scene.labels, strict=True):
-            self._labels[model.geom_bodyid == model.body(body).id] = label
+            if body in self._sheets:
+                self._sheet_labels.append(label)
+            else:
+                self._labels[model.geom_bodyid == model.body(body).id] = label
         _opengl().make_current()
         self._graphics = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
         self._graphics.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._graphics)
         self._view = mujoco.MjvScene(model, model.ngeom + 10)
         self._options = mujoco.MjvOption()
+        self._options.flags[mujoco.mjtVisFlag.mjVIS_FLEXEDGE] = False
 
     def close(self) -> None:
         self._graphics.free()
@@ -95,6 +113,8 @@ class MujocoWorld:
             mujoco.mj_mulM(self._model, data, torque, push)
             data.ctrl[: len(arm)] = torque[arm] + data.qfrc_bias[arm]
             mujoco.mj_step(self._model, data, _CONTROL_STEPS)
+            if self._pinch:
+                self._pinch.step()
         mujoco.mj_kinematics(self._model, self._data)
 
     # What a real robot's drivers would give.
@@ -133,6 +153,8 @@ class MujocoWorld:
         for geom in shown:
             if geom.objtype == mujoco.mjtObj.mjOBJ_GEOM:
                 labels[geom.segid + 1] = self._labels[geom.objid]
+            elif geom.objtype == mujoco.mjtObj.mjOBJ_FLEX:
+                labels[geom.segid + 1] = self._sheet_labels[geom.objid]
         ids = colours[..., 0] + (colours[..., 1].astype(np.uint16) << 8)
         return Images(camera.intrinsics, depth, labels[ids], latency=optics.latency)
 
@@ -153,6 +175,7 @@ class MujocoWorld:
     ) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
         model, view = self._model, self._view
         mujoco.mj_camlight(model, self._data)
+        mujoco.mj_flex(model, self._data)
         mujoco.mjv_updateScene(
             model, self._data, self._options, None, camera, mujoco.mjtCatBit.mjCAT_ALL, view
         )
@@ -172,10 +195,14 @@ class MujocoWorld:
     # Ground truth, for the judge, the disturbances and the animation.
 
     def _pose(self, body: str) -> Pose:
+        if body in self._sheets:
+            return self._sheets[body].pose
         found = self._data.body(body)
         return geometry.rigid(found.xmat.reshape(3, 3), found.xpos)
 
     def truth(self) -> Truth:
+        held = self._pinch and self._pinch.held
+        pinched = (name for name, body in self._bodies.items() if self._sheets.get(body) is held)
         return Truth(
             {name: self._pose(self._bodies[name]) for name in self._present},
             {
@@ -183,9 +210,15 @@ class MujocoWorld:
                 for name in self._scene.layout.containers
             },
             self._pose(self._robot.arm.tcp)[:3, 3],
+            next(pinched) if held else None,
         )
 
     def _put(self, joint: str, pose: Pose) -> None:
+        if sheet := self._sheets.get(joint):
+            if self._pinch and self._pinch.held is sheet:
+                self._pinch.let_go()
+            sheet.lay(pose)
+            return
         free = self._data.joint(joint)
         free.qpos[:], free.qvel[:] = np.concatenate(list(mujoco_model.placement(pose).values())), 0
 

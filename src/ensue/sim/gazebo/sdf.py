@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from ensue.model.files import InputError
 from ensue.model.robot import Camera, Robot
 from ensue.model.site import Spectator
 from ensue.sim import solids, spectator
@@ -57,10 +58,19 @@ def _plugin(parent: Element, system: str, content: object = None) -> None:
     _add(parent, "plugin", content, filename=filename, name=f"gz::sim::systems::{system}")
 
 
+def require_rigid(scene: Scene) -> None:
+    for each in scene.cast:
+        if scene.layout.domain.kinds[each.kind].cloth:
+            raise InputError(
+                f"objects.{each.name}: Gazebo cannot simulate a cloth; use --sim mujoco"
+            )
+
+
 def write_world(
     scene: Scene, placed: list[Placed], folder: Path, spectate: bool, gui: bool, optics: Optics
 ) -> Path:
     """Objects are the models ``object_N`` with label N + 1, in the cast's order; lids ``lid_N``."""
+    require_rigid(scene)
     site = scene.layout
     root = Element("sdf", version="1.9")
     world = _add(root, "world", name="ensue")
