@@ -1,5 +1,6 @@
 """Kinds of object: what they are called, what is true of them, and how a simulator builds them."""
 
+import math
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -47,6 +48,31 @@ class Cloth(Entry):
     """Its coefficient of friction between the fingers."""
 
 
+class Slide(Entry):
+    """Marks a simulated kind that moves only along a line in another, as a drawer does."""
+
+    inside: Name
+    """The fixed kind that holds it."""
+    at: Vector
+    """Where it rests at first, in that kind's frame."""
+    by: Vector
+    """From there to the other end of its travel."""
+    friction: Positive = 1.0
+    """Newtons."""
+    latch: Positive | None = None
+    """A spring returns it from less than this distance, and from further takes it to the end."""
+
+    @property
+    def travel(self) -> float:
+        return math.hypot(*self.by)
+
+    @model_validator(mode="after")
+    def _can_move(self) -> Self:
+        if self.travel <= (self.latch or 0.0):
+            raise ValueError("'by' must be longer than zero, and than 'latch'")
+        return self
+
+
 class Kind(Entry):
     words: tuple[str, ...] = ()
     """What people call it, besides its name."""
@@ -58,6 +84,9 @@ class Kind(Entry):
     mass: Positive = 0.1
     parts: tuple[Part, ...] = ()
     """For simulators only: the agent measures shapes. A tray's one part is its outer box."""
+    fixed: bool = False
+    """For simulators only, as is ``slides``: it stays where it is placed."""
+    slides: Slide | None = None
 
     @model_validator(mode="after")
     def _check_cloth(self) -> Self:

@@ -12,6 +12,7 @@ from ensue.model.regions import SLOT_EDGE, Region, tray_boxes, tray_region
 from ensue.motion.collisions import CollisionScene
 from ensue.sim import solids
 from ensue.sim.scene import Scene, SceneObject
+from ensue.sim.script import Scatter
 from ensue.state import geometry
 from ensue.state.geometry import Array, Box, Pose, Prism
 
@@ -62,19 +63,74 @@ class Arranger:
 
     def arrange(self) -> list[Placed]:
         """Trays first, since others stand on them; then blockers, which need the middle."""
-        trays = self._scene.trays()
-        order = sorted(self._scene.objects, key=lambda each: (each not in trays, not each.blocking))
+        scene, trays = self._scene, self._scene.trays()
+        loose = [each for each in scene.objects if not scene.kind_of(each).slides]
+        order = sorted(loose, key=lambda each: (each not in trays, not each.blocking))
+        order += self._distractors()
         for attempt in range(_RESTARTS):
             placed: list[Placed] = []
             try:
                 for item in order:
-                    self._check_count(item, placed)
+                    if not item.scatter:
+                        self._check_count(item, placed)
                     placed.append(self.draw(item, item.at, placed, attempt / _RESTARTS))
+                    placed += self._sliders(placed[-1])
             except _Crowded as error:
                 crowded = error
             else:
                 return placed
         raise crowded
+
+    def _distractors(self) -> list[SceneObject]:
+        if not (pool := self._scene.distractors):
+            return []
+        count, extras = self._rng.integers(*pool.count, endpoint=True), self._scene.extras
+        return [extras[index] for index in self._rng.permutation(len(extras))[:count]]
+
+    def _sliders(self, host: Placed, share: float = 0.0) -> list[Placed]:
+        """What slides in an object, at a share of its travel."""
+        found = []
+        for item in self._scene.objects:
+            if (slide := self._scene.kind_of(item).slides) and item.at == fold(host.item.name):
+                where = host.pose @ geometry.pose(*np.add(slide.at, np.multiply(share, slide.by)))
+                shape = solids.prism(self._points[item.kind], where)
+                found.append(Placed(item, where, shape, host.item.name))
+        return found
+
+    def _leaves_room(self, new: Placed, placed: list[Placed]) -> bool:
+        """Whether it keeps every clearance, and clear of wherever anything can slide."""
+
+        def ground(each: Placed) -> shapely.Geometry:
+            parts = (each, *self._sliders(each), *self._sliders(each, 1.0))
+            return shapely.union_all([part.shape.polygon for part in parts])
+
+        def clearance(*pair: Placed) -> float:
+            return max(each.item.scatter.clearance if each.item.scatter else 0.0 for each in pair)
+
+        def is_plain(each: Placed) -> bool:
+            return not (each.item.scatter or self._scene.kind_of(each.item).fixed)
+
+        return not any(
+            ground(new).dwithin(ground(each), clearance(new, each))
+            for each in placed
+            if each.place == new.place and not (is_plain(new) and is_plain(each))
+        )
+
+    def _scatter(self, item: SceneObject, place: str, placed: list[Placed]) -> Placed:
+        ranges = item.scatter or Scatter()
+        name, region = self._place(place, placed)
+        (length, width), rng = region.size, self._rng
+        for _ in range(_DRAWS):
+            x = rng.uniform(*ranges.x or (-length / 2, length / 2))
+            y = rng.uniform(*ranges.y or (-width / 2, width / 2))
+            heading = math.radians(rng.uniform(*ranges.heading))
+            where = region.frame @ geometry.pose(x, y, 2e-4, heading)
+            new = Placed(item, where, solids.prism(self._points[item.kind], where), name)
+            inside = (ranges.x and ranges.y) or region.area.contains(new.shape.polygon)
+            hidden = (self._hides(new, each) or self._hides(each, new) for each in placed)
+            if inside and self._leaves_room(new, placed) and not any(hidden):
+                return new
+        raise _Crowded(f"objects.{item.name}: no room for it and its clearance is left in {name}")
 
     def _place(self, place: str, placed: list[Placed]) -> tuple[str, Region]:
         if place in self._site.regions:
@@ -105,6 +161,8 @@ class Arranger:
 
         As ``strain`` goes from 0 to 1, poses get neater, and then less is asked of them.
         """
+        if item.scatter and place == item.at:
+            return self._scatter(item, place, placed)
         name, region = self._place(place, placed)
         neighbours = [each for each in placed if each.place == name]
         blockers = [each for each in neighbours if each.item.blocking]
@@ -154,6 +212,8 @@ class Arranger:
     def suits(self, new: Placed, placed: list[Placed], strain: float = _MAY_HIDE) -> bool:
         """Whether an object and all its neighbours could each still be grasped."""
         others = [each for each in placed if math.dist(each.pose[:2, 3], new.pose[:2, 3]) < 0.45]
+        if not self._leaves_room(new, others):
+            return False
         level = [each for each in others if abs(each.shape.bottom - new.shape.bottom) < 0.05]
         for other in level:
             stacked = new.place == other.item.name or other.place == new.item.name

@@ -120,8 +120,8 @@ class Disturber:
 
     def _relocate(self, name: str, pose: Pose) -> bool:
         """Teleport an object and what stands on it, unless it would land in the gripper."""
-        truth = self._world.truth()
-        if np.linalg.norm(truth.tcp - pose[:3, 3]) < _OUT_OF_THE_WAY:
+        truth, kind = self._world.truth(), self._scene.kind_of(self._scene.named(name))
+        if kind.fixed or kind.slides or math.dist(truth.tcp, pose[:3, 3]) < _OUT_OF_THE_WAY:
             return False
         for rider in self._judge.inside(name):
             self._judge.excuse(rider)

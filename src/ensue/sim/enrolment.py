@@ -56,6 +56,7 @@ def photograph(kind: Kind) -> list[Cutout]:
     """From all round, near and far, found in noisy depth just as the segmenter finds things."""
     if not kind.parts:
         raise InputError("a simulator can picture only a kind that has 'parts'")
+    kind = kind.model_copy(update={"fixed": False, "slides": None})
     sensor, clusterer, cutouts = RealOptics(0), Clusterer(), []
     nearest = max(_NEAREST, 1.6 * float(np.ptp(solids.surface_points(kind), axis=0).max()))
     site, thing = (

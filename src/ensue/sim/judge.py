@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ensue.model.files import fold
 from ensue.model.regions import SHUT, Region, supporting, tray_region
 from ensue.sim import solids
+from ensue.sim.expectations import Expectations
 from ensue.sim.scene import Scene
 from ensue.state.geometry import Array, Pose, Prism
 from ensue.state.variables import GRIPPER
@@ -63,6 +64,7 @@ class Judge:
         self.places: dict[str, str] = {}
         """Each object's region, the name of the tray it stands on, the gripper or the floor."""
         self._starts: dict[str, str] = {}
+        self._expectations = Expectations(scene)
         self.watch(truth)
 
     def _is(self, name: str, quality: str) -> bool:
@@ -91,6 +93,7 @@ class Judge:
 
     def watch(self, truth: Truth) -> None:
         """Call this several times a simulated second."""
+        self._expectations.watch(truth.objects, truth.tcp)
         moved = [name for name, pose in truth.objects.items() if self._note(name, pose)]
         if moved:
             self._locate(moved, truth)
@@ -158,8 +161,9 @@ class Judge:
 
     def verdict(self) -> Judgement:
         scene = self._scene
-        expect = {scene.named(name).name: place for name, place in (scene.expect or {}).items()}
-        conditions = {}
+        wanted = (scene.expect or {}).items()
+        expect = {scene.named(name).name: at for name, at in wanted if isinstance(at, str)}
+        conditions = self._expectations.conditions()
         for name, place in expect.items():
             if name not in self.places:
                 continue  # The disturbance that adds it never fired.
@@ -175,6 +179,9 @@ class Judge:
             bystanders[name] = (
                 name not in self._moved if stays else self._is_at(name, expect[name], self.places)
             )
+        for each in scene.extras:
+            if each.name in self._moved:
+                self._violations[f"the {each.kind} was disturbed"] = None
         unmet = [condition for condition, met in conditions.items() if not met]
         judged = scene.expect is not None
         return Judgement(

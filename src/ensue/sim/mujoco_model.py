@@ -7,6 +7,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from ensue.model.kinds import Slide
 from ensue.model.robot import Robot
 from ensue.sim import cloth, solids
 from ensue.sim.controllers import driven
@@ -64,19 +65,23 @@ def build(scene: Scene) -> mujoco.MjModel:
         lid = world.add_body(name=f"lid {name}", **placement(site.regions[name].hinge()))
         stop = solids.JAMMED if name in scene.jammed else solids.LID_STOP
         hinge = lid.add_joint(name=f"lid {name}", axis=[0, 1, 0], range=[0, stop])
-        hinge.damping[0], hinge.frictionloss = solids.LID_DAMPING, solids.LID_FRICTION
-        hinge.limited, hinge.solref_limit = True, [2 * STEP, 1]
-        hinge.solimp_limit = hinge.solimp_friction = [0.99, 0.999, 0.001, 0.5, 2]
+        _resist(hinge, solids.LID_DAMPING, solids.LID_FRICTION)
         _add_solids(lid, solids.lid_solids(container), solids.LID_MASS)
         spec.add_exclude(bodyname1="world", bodyname2=lid.name)
     _add_solids(world.add_body(name="hand", mocap=True, **placement(solids.OFFSTAGE)), solids.HAND)
-    for index, item in enumerate(scene.cast):
-        kind = site.domain.kinds[item.kind]
+    names = {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
+    for item in sorted(scene.cast, key=lambda each: bool(scene.kind_of(each).slides)):
+        kind = scene.kind_of(item)
         if kind.cloth:
-            cloth.add_cloth(spec, f"object {index}", kind, scene.robot.arm.tcp)
+            cloth.add_cloth(spec, names[item.name], kind, scene.robot.arm.tcp)
             continue
-        body = world.add_body(name=f"object {index}")
-        body.add_freejoint(name=body.name)
+        if kind.slides:
+            host = spec.body(names[scene.named(item.at).name])
+            body = _add_slider(spec, host, names[item.name], kind.slides)
+        else:
+            body = world.add_body(name=names[item.name], mocap=kind.fixed)
+            if not kind.fixed:
+                body.add_freejoint(name=body.name)
         parts = solids.object_solids(kind)
         _add_solids(body, parts, kind.mass)
         for number, (geom, part) in enumerate(zip(body.geoms, parts, strict=True)):
@@ -85,6 +90,24 @@ def build(scene: Scene) -> mujoco.MjModel:
                 geom.meshname = f"{body.name} part {number}"
                 spec.add_mesh(name=geom.meshname, uservert=part.corners.ravel())
     return spec.compile()
+
+
+def _add_slider(
+    spec: mujoco.MjSpec, host: mujoco.MjsBody, name: str, slide: Slide
+) -> mujoco.MjsBody:
+    body = host.add_body(name=name, pos=slide.at)
+    kind = mujoco.mjtJoint.mjJNT_SLIDE
+    joint = body.add_joint(name=name, type=kind, axis=slide.by, range=[0, slide.travel])
+    _resist(joint, solids.SLIDE_DAMPING, slide.friction)
+    spec.add_exclude(bodyname1=host.name, bodyname2=name)
+    return body
+
+
+def _resist(joint: mujoco.MjsJoint, damping: float, friction: float) -> None:
+    """Give a joint hard stops, and friction under which it does not creep."""
+    joint.damping[0], joint.frictionloss = damping, friction
+    joint.limited, joint.solref_limit = True, [2 * STEP, 1]
+    joint.solimp_limit = joint.solimp_friction = [0.99, 0.999, 0.001, 0.5, 2]
 
 
 def _add_solids(body: mujoco.MjsBody, parts: list[Solid], mass: float = 0.0) -> None:

@@ -71,6 +71,11 @@ class MujocoWorld:
         }
         sheets = list(self._sheets.values())
         self._pinch = Pinch(model, data, scene.robot, sheets) if sheets else None
+        self._slides = {
+            self._bodies[each.name]: slide
+            for each in scene.cast
+            if (slide := scene.kind_of(each).slides)
+        }
         self._light = model.light_diffuse[0].copy()
         self._present: list[str] = []
         data.qpos[self._driven] = self.controllers.start
@@ -112,6 +117,9 @@ class MujocoWorld:
             push[arm] = (wanted[: len(arm)] - data.qvel[arm]) / dt
             mujoco.mj_mulM(self._model, data, torque, push)
             data.ctrl[: len(arm)] = torque[arm] + data.qfrc_bias[arm]
+            for name, slide in self._slides.items():
+                joint = data.joint(name)
+                joint.qfrc_applied[:] = solids.spring(slide, joint.qpos[0])
             mujoco.mj_step(self._model, data, _CONTROL_STEPS)
             if self._pinch:
                 self._pinch.step()
@@ -213,14 +221,20 @@ class MujocoWorld:
             next(pinched) if held else None,
         )
 
-    def _put(self, joint: str, pose: Pose) -> None:
-        if sheet := self._sheets.get(joint):
+    def _put(self, name: str, pose: Pose) -> None:
+        """Move the base or an object. What slides in another goes with that."""
+        data, (position, turn) = self._data, mujoco_model.placement(pose).values()
+        if name in self._slides:
+            return
+        if sheet := self._sheets.get(name):
             if self._pinch and self._pinch.held is sheet:
                 self._pinch.let_go()
             sheet.lay(pose)
-            return
-        free = self._data.joint(joint)
-        free.qpos[:], free.qvel[:] = np.concatenate(list(mujoco_model.placement(pose).values())), 0
+        elif name != "base" and (fixed := self._model.body(name).mocapid[0]) >= 0:
+            data.mocap_pos[fixed], data.mocap_quat[fixed] = position, turn
+        else:
+            free = data.joint(name)
+            free.qpos[:3], free.qpos[3:], free.qvel[:] = position, turn, 0
 
     def teleport(self, name: str, pose: Pose) -> None:
         if name not in self._present:

@@ -4,26 +4,32 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from ensue.model import files, urdf
 from ensue.model.files import Entry, Format, Name, fold, require
+from ensue.model.kinds import Kind
 from ensue.model.profiles import Profile
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
 from ensue.perception.segmenters import INSTANCES
+from ensue.sim.script import Distractors, Expectation, Label, Scatter, Script, played
 from ensue.state import geometry
 from ensue.state.geometry import Pose
 
 MAX_OBJECTS = 200
-Label = Annotated[str, Field(min_length=1, max_length=200)]
-"""An object's name in a scene. It is kept as written, and compared as ``fold`` does."""
+Expected = Annotated[
+    Annotated[Name, Tag("")] | Annotated[Expectation, Tag(" ")],
+    Discriminator(lambda given: " " if isinstance(given, dict | Expectation) else ""),
+]
 
 
 class SceneObject(Entry):
     name: Label
     kind: Name
     at: Name
+    """A region, a tray, or the object that it slides in."""
+    scatter: Scatter | None = None
     blocking: bool = False
     """It lies across so much of its region that nothing else can be put there."""
     bystander: bool = False
@@ -86,7 +92,9 @@ class Scene(Entry):
     profile: Profile = Profile()
     """Of the user who asks, unless a stored one is named."""
     objects: tuple[SceneObject, ...] = Field(default=(), max_length=MAX_OBJECTS)
-    expect: dict[Label, Name] | None = None
+    distractors: Distractors | None = None
+    expect: dict[Label, Expected] | None = None
+    demonstration: Script = ()
     disturbances: tuple[Disturbance, ...] = Field(default=(), max_length=MAX_OBJECTS)
 
     @property
@@ -105,8 +113,20 @@ class Scene(Entry):
         ]
 
     @property
+    def extras(self) -> list[SceneObject]:
+        """The objects from which each seed draws its distractors."""
+        if not (pool := self.distractors):
+            return []
+        return [
+            SceneObject(
+                name=f"distractor{n}", kind=kind, at=pool.at, scatter=Scatter(), bystander=True
+            )
+            for n, kind in enumerate(pool.kinds, start=1)
+        ]
+
+    @property
     def cast(self) -> list[SceneObject]:
-        return [*self.objects, *self.latecomers]
+        return [*self.objects, *self.extras, *self.latecomers]
 
     @property
     def labels(self) -> list[int]:
@@ -116,6 +136,16 @@ class Scene(Entry):
 
     def named(self, name: str) -> SceneObject:
         return next(each for each in self.cast if fold(each.name) == fold(name))
+
+    def kind_of(self, item: SceneObject) -> Kind:
+        return self.layout.domain.kinds[item.kind]
+
+    def frame_of(self, name: str, poses: dict[str, Pose]) -> Pose:
+        """An object's frame, given the objects' poses; or else a region's."""
+        for each, pose in poses.items():
+            if fold(each) == fold(name):
+                return pose
+        return self.layout.regions[fold(name)].frame
 
     def trays(self, place: str = "") -> list[SceneObject]:
         """The objects that are regions too; with a place, those that it means by name or kind."""
@@ -147,11 +177,18 @@ class Scene(Entry):
                 require(entry, "object", name, [each.name for each in self.cast])
 
         for each in self.cast:
+            if slide := self.kind_of(each).slides:
+                self._check_host(each, slide.inside)
+                continue
+            if self.kind_of(each).fixed and each not in self.objects:
+                raise ValueError(f"a {each.kind} is fixed, so it must be one of the 'objects'")
             allowed = self.layout.regions if domain.kinds[each.kind].tray else places
             require(f"objects.{each.name}.at", "region", each.at, allowed)
         for name, place in (self.expect or {}).items():
             known("expect", name)
-            require(f"expect.{name}", "region", place, places)
+            if isinstance(place, str):
+                require(f"expect.{name}", "region", place, places)
+        self._check_task()
         for index, event in enumerate(self.disturbances):
             entry = f"disturbances[{index}]"
             require(entry, "tool", event.during or event.after or "", domain.skills)
@@ -161,6 +198,29 @@ class Scene(Entry):
             if event.to:
                 require(f"{entry}.to", "region", event.to, places)
         return self
+
+    def _check_host(self, item: SceneObject, kind: str) -> None:
+        hosts = [fold(each.name) for each in self.objects if each.kind == kind]
+        if item not in self.objects or item.at not in hosts:
+            raise ValueError(f"objects.{item.name}: it must be 'at' an object of the kind {kind}")
+        if not self.layout.domain.kinds[kind].fixed:
+            raise ValueError(f"objects.{item.name}: it slides in a {kind}, which must be 'fixed'")
+
+    def _check_task(self) -> None:
+        objects = [fold(each.name) for each in self.objects]
+        frames = [*objects, *self.layout.regions]
+        if self.distractors and self.distractors.count[1] > len(self.distractors.kinds):
+            raise ValueError("distractors: 'count' asks for more than there are 'kinds'")
+        for name, wanted in (self.expect or {}).items():
+            if isinstance(wanted, Expectation):
+                require(f"expect.{name}.near", "frame", fold(wanted.near or frames[0]), frames)
+                if wanted.slid is not None and not self.kind_of(self.named(name)).slides:
+                    raise ValueError(f"expect.{name}.slid: its kind does not slide")
+        for step in played(self.demonstration):
+            if step.object:
+                require("demonstration", "object", fold(step.object), objects)
+            if step.to:
+                require("demonstration", "object or region", fold(step.to), frames)
 
 
 def _check_simulable(robot: Robot) -> None:

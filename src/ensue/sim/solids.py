@@ -8,7 +8,7 @@ import shapely
 from scipy.spatial.transform import Rotation
 
 from ensue.model.files import Vector
-from ensue.model.kinds import Kind, Part
+from ensue.model.kinds import Kind, Part, Slide
 from ensue.model.regions import Container, tray_boxes
 from ensue.model.site import Site
 from ensue.state import geometry
@@ -22,6 +22,9 @@ LID_DAMPING = 0.05
 LID_STOP = np.radians(112)
 JAMMED = 1e-3
 """The angle at which a jammed lid stops."""
+SLIDE_DAMPING = 10.0
+_SPRING = 3.0
+"""Newtons, beyond what a latching slide needs against its friction."""
 _CIRCLE = [(math.cos(turn) / 2, math.sin(turn) / 2) for turn in np.arange(32) * math.tau / 32]
 _CORNERS = {
     "cone": [(0, 0, 0.5), *((x, y, -0.5) for x, y in _CIRCLE)],
@@ -56,6 +59,13 @@ HAND = [
 ]
 """A person's hand and forearm. It shows in depth, and touches nothing."""
 OFFSTAGE = geometry.pose(z=-5.0)
+
+
+def spring(slide: Slide, position: float) -> float:
+    """The force along a slide, in newtons: back to its start, or past the latch on to its end."""
+    if slide.latch is None:
+        return 0.0
+    return math.copysign(_SPRING + slide.friction, position - slide.latch)
 
 
 def floor_height(site: Site) -> float:

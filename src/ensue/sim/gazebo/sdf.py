@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ensue.model.files import InputError
+from ensue.model.kinds import Kind
 from ensue.model.robot import Camera, Robot
 from ensue.model.site import Spectator
 from ensue.sim import solids, spectator
@@ -119,14 +120,14 @@ def write_world(
         }
         hinge = {"parent": "world", "child": "body", "axis": axis}
         _add(lid, "joint", hinge, name="hinge", type="revolute")
-    if any(each.do == "hand" for each in scene.disturbances):
+    if scene.demonstration or any(each.do == "hand" for each in scene.disturbances):
         hand = {"static": True, "pose": pose_numbers(solids.OFFSTAGE)}
         _link(_add(world, "model", hand, name="hand"), solids.HAND)
     poses = {each.item.name: each.pose for each in placed}
     for index, item in enumerate(scene.cast):
         kind, pose = site.domain.kinds[item.kind], poses.get(item.name, waiting_pose(index))
         model = _add(world, "model", {"pose": pose_numbers(pose)}, name=f"object_{index}")
-        _link(model, solids.object_solids(kind), kind.mass)
+        _mount(model, _link(model, solids.object_solids(kind), kind.mass), kind)
         _plugin(model, "Label", {"label": index + 1})
     for model in world.findall("model"):
         for material in model.findall("link/visual/material/*"):
@@ -142,6 +143,23 @@ def write_world(
     )
     ElementTree(root).write(folder / "world.sdf")
     return folder / "world.sdf"
+
+
+def _mount(model: Element, link: Element, kind: Kind) -> None:
+    """Fix an object or give it its slide. What is fixed and what slides do not touch each other."""
+    if slide := kind.slides:
+        axis = {
+            "xyz": np.divide(slide.by, slide.travel),
+            # A joint that rests exactly on its limit sticks there.
+            "limit": {"lower": -1e-4, "upper": slide.travel},
+            "dynamics": {"damping": solids.SLIDE_DAMPING, "friction": slide.friction},
+        }
+        joint = {"parent": "world", "child": "body", "axis": axis}
+        _add(model, "joint", joint, name="slide", type="prismatic")
+    elif kind.fixed:
+        _add(model, "static", True)
+    for collision in link.findall("collision") if slide or kind.fixed else ():
+        _add(collision, "surface", {"contact": {"collide_bitmask": 1 if slide else 2}})
 
 
 def _shape(solid: Solid) -> dict[str, object]:

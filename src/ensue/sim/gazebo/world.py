@@ -144,6 +144,11 @@ class GazeboWorld:
         lids = enumerate(self._scene.layout.containers)
         self._hinges = {name: joint(model(f"lid_{index}"), "hinge") for index, name in lids}
         self._models = {each.name: model(f"object_{i}") for i, each in enumerate(self._scene.cast)}
+        self._slides = [
+            (joint(self._models[each.name], "slide"), slide)
+            for each in self._scene.cast
+            if (slide := self._scene.kind_of(each).slides) and slide.latch
+        ]
 
     def _control(self, ecm: Any) -> None:
         """Before each physics step. Targets sent any less often would walk the base."""
@@ -155,6 +160,8 @@ class GazeboWorld:
         velocities = self.controllers.step(self.positions, sdf.STEP)
         for joint, velocity in zip(self._joints, velocities.tolist(), strict=True):
             joint.set_velocity(ecm, [velocity])
+        for joint, slide in self._slides:
+            joint.set_force(ecm, [solids.spring(slide, joint.position(ecm)[0])])
         while self._meddling:
             self._meddling.pop(0)(ecm)
         if self._steps == self._stop:
