@@ -239,3 +239,27 @@ def test_a_goal_that_would_leave_meat_on_the_heat_says_so(planner):
         planner, situation_of("RG0"), "put the meat in the grill and close it"
     )
     assert list(unreachable.values()) == ["close(grill) would leave heat(grill) = cooking"]
+
+
+@pytest.mark.parametrize("name", ["K3", "G3", "RK1-w2", "RK3-n3", "RG3"])
+@pytest.mark.parametrize("lid_open", [True, False])
+def test_instalments_reach_what_one_search_does_in_no_more_stages(
+    planner, monkeypatch, name, lid_open
+):
+    situation, request = situation_of(name, lid_open), load_scene(name).request
+    whole, unreachable = plan_for(planner, situation, request)
+    monkeypatch.setattr("ensue.planning.planner.CROWD", 0)
+    parts, still_unreachable = plan_for(planner, situation, request)
+    assert still_unreachable == unreachable
+    assert len(parts) <= len(whole)
+
+
+def test_a_crowded_kitchen_is_planned_for_as_far_as_there_is_room(planner, scene_file):
+    table = (f"t{n} {'mug' if n < 5 else 'sugar'} table" for n in range(9))
+    cupboard = (f"c{n} {'phone' if n < 3 else 'spam'} cupboard" for n in range(5))
+    situation = situation_of(scene_file("l apple box_lid", *table, *cupboard), lid_open=False)
+    stages, unreachable = plan_for(planner, situation, f"{KITCHEN} Then close the box.")
+    assert [each.target for each in unreachable] == ["box"]
+    assert sum(stage.endswith(", box)") for stage in stages) == 4
+    assert sum(stage.startswith("place(sugar") for stage in stages) == 4
+    assert stages[-1] == "close(box)"

@@ -20,6 +20,10 @@ class Engine:
         self._lock = threading.Lock()
         self._process = self._spawn()
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
     @staticmethod
     def _spawn() -> "subprocess.Popen[str]":
         program = [sys.executable, "-P", str(Path(__file__).with_name("mimir_program.py"))]

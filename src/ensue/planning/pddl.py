@@ -22,6 +22,8 @@ def _opposite(condition: Condition) -> Condition:
 class Encoding:
     """The engine sees only numbered atoms and actions, so no name from a file ever reaches it."""
 
+    REQUIREMENTS = ":strips :conditional-effects :derived-predicates"
+
     def __init__(
         self, operators: Sequence[Operator], state: State, goal: Sequence[Condition]
     ) -> None:
@@ -45,7 +47,7 @@ class Encoding:
             f"(:derived {name} {way})" for name, ways in self._axioms.values() for way in ways
         ]
         self.domain = (
-            "(define (domain d) (:requirements :strips :conditional-effects :derived-predicates)"
+            f"(define (domain d) (:requirements {self.REQUIREMENTS})"
             f" (:predicates {' '.join([*atoms.values(), *derived])}) {' '.join(axioms + actions)})"
         )
         true = " ".join(atom for condition, atom in atoms.items() if holds(condition, state))
@@ -65,12 +67,19 @@ class Encoding:
         if not need.when:
             return self._atom(need.then)
         if need not in self._axioms:
-            ways = [self._atom(each) for each in (need.then, *map(_opposite, need.when))]
-            self._axioms[need] = f"(d{len(self._axioms)})", ways
+            self._axioms[need] = f"(d{len(self._axioms)})", self._ways(need)
         return self._axioms[need][0]
 
-    def _assign(self, key: Key, value: Value, when: Sequence[Condition]) -> str:
-        atoms = self._atoms.get(key, {}).items()
+    def _ways(self, need: Need) -> list[str]:
+        """The atoms of which any one meets a need."""
+        return [self._atom(each) for each in (need.then, *map(_opposite, need.when))]
+
+    def _assign(
+        self, key: Key, value: Value, when: Sequence[Condition], old: Value | None = None
+    ) -> str:
+        """If the old value is known, only the atoms that change are written."""
+        group = self._atoms.get(key, {}).items()
+        atoms = [(c, atom) for c, atom in group if c.test(old) != c.test(value)]
         literals = " ".join(atom if c.test(value) else f"(not {atom})" for c, atom in atoms)
         return f"(when (and {self._all(when)}) (and {literals}))" if when and literals else literals
 
@@ -83,6 +92,7 @@ class Encoding:
                 effect.key,
                 min(max(level + float(effect.value), levels[0]), levels[-1]),
                 (*effect.when, Condition(*effect.key, level)),
+                level,
             )
             for level in levels
         )

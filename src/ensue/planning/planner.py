@@ -1,5 +1,6 @@
 """Plans for a goal, or for as much of it as can be reached."""
 
+import math
 import time
 from collections.abc import Collection, Sequence
 from concurrent.futures import Executor, Future
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 
 from ensue.planning.engine import Engine
 from ensue.planning.graph import Flaw, TaskGraph, analyse
+from ensue.planning.instalments import CROWD, in_the_way, next_subjects, outstanding
 from ensue.planning.operators import Operator, State, binding, holds
 from ensue.planning.polish import in_good_order, without_waste
 from ensue.planning.relevance import moves, overflow, relevant
@@ -30,7 +32,7 @@ class Plan:
 
 class Planner:
     def __init__(self, engine: Engine, executor: Executor) -> None:
-        self._engine, self.executor = engine, executor
+        self.engine, self.executor = engine, executor
 
     def plan(
         self,
@@ -69,28 +71,75 @@ class Planner:
     ) -> tuple[TaskGraph, dict[Condition, str]]:
         dropped = overflow(situation, state, goal)
         goal = [condition for condition in goal if condition not in dropped]
-        operators = relevant(situation, state, goal, banned)
-        stages = self._engine.solve(operators, state, goal, _MAX_STATES)
+        if len(situation.belief.objects) > CROWD:
+            graph = self._in_instalments(situation, goal, state, banned)
+        else:
+            graph = self._search(situation, goal, state, banned)
+        dropped += [each for each in goal if not holds(each, graph.final)]
+        return graph, {each: _reason(each, situation, graph.final, banned) for each in dropped}
+
+    def _in_instalments(
+        self, situation: Situation, goal: list[Condition], start: State, banned: frozenset[ToolCall]
+    ) -> TaskGraph:
+        """A few subjects at a time, and again for as long as that gets any further."""
+        stages: list[ToolCall] = []
+        state, stable, tracks = start, set(situation.stable), situation.belief.tracks
+
+        def pay(due: list[Condition]) -> State:
+            """Reach what is due, and undo nothing that the goal asks for and that holds."""
+            subjects = {each.args[0] for each in due if each.args}
+            operators = relevant(situation, state, due, banned, subjects)
+            among = subjects | in_the_way(situation, state, operators, due, goal)
+            theirs = [each for each in goal if each.args and each.args[0] in among]
+            part = list(dict.fromkeys([*due, *(c for c in theirs if holds(c, state))]))
+            graph = self._search(situation, part, state, banned, among, theirs)
+            stages.extend(graph.stages)
+            return graph.final
+
+        left = math.inf
+        while 0 < len(waiting := outstanding(situation, state, goal)) < left:
+            left = len(waiting)
+            while waiting:
+                subjects = next_subjects(situation, state, goal, waiting)
+                due = [c for c in goal if c.args and c.args[0] in subjects]
+                due = [c for c in due if c.args[0] in tracks or c.name == "searched"]
+                state = pay([*(each for each in goal if each in stable), *due])
+                waiting = [each for each in waiting if each not in subjects]
+        # Such as a lid to be left shut, which would have been in the way of all the rest.
+        state = pay([each for each in goal if not (each.args and each.args[0] in tracks)])
+        return _sound(situation, stages, [each for each in goal if holds(each, state)], start)
+
+    def _search(
+        self,
+        situation: Situation,
+        goal: list[Condition],
+        state: State,
+        banned: frozenset[ToolCall],
+        among: Collection[str] | None = None,
+        welcome: Sequence[Condition] = (),
+    ) -> TaskGraph:
+        """A tidy plan for as much of a goal as can be reached, moving only ``among`` some objects.
+
+        What is ``welcome`` need not come about, but an object that is in the way may go there.
+        """
+        aims = [*goal, *welcome]
+        operators = relevant(situation, state, aims, banned, among)
+        stages = self.engine.solve(operators, state, goal, _MAX_STATES)
         if stages is None:
-            wider = relevant(situation, state, goal, banned, anywhere=True)
-            if (stages := self._engine.solve(wider, state, goal, _QUICK_STATES)) is not None:
+            wider = relevant(situation, state, aims, banned, among, anywhere=True)
+            if (stages := self.engine.solve(wider, state, goal, _QUICK_STATES)) is not None:
                 operators = wider
         if stages is None:
-            stages, kept = self._partial(operators, state, goal)
-            dropped, goal = dropped + [each for each in goal if each not in kept], kept
+            stages, goal = self._partial(operators, state, goal)
         graph = self._tidy(situation, stages, goal, state)
         graph = self._spare_bystanders(situation, operators, graph, goal, state)
-        graph = in_good_order(situation, graph, goal, state)
-        return graph, {each: _reason(each, situation, graph.final, banned) for each in dropped}
+        return in_good_order(situation, graph, goal, state)
 
     @staticmethod
     def _tidy(
         situation: Situation, stages: list[ToolCall], goal: list[Condition], state: State
     ) -> TaskGraph:
-        graph = analyse(situation, stages, goal, state)
-        if isinstance(graph, Flaw):
-            raise RuntimeError(f"the engine's plan fails L1: {graph}")
-        return without_waste(situation, graph, goal, state)
+        return without_waste(situation, _sound(situation, stages, goal, state), goal, state)
 
     def _partial(
         self, operators: list[Operator], state: State, goal: list[Condition]
@@ -99,7 +148,7 @@ class Planner:
         stages: list[ToolCall] = []
         kept: list[Condition] = []
         for condition in sorted(goal, key=lambda each: (bool(each.args), not holds(each, state))):
-            found = self._engine.solve(operators, state, [*kept, condition], _QUICK_STATES)
+            found = self.engine.solve(operators, state, [*kept, condition], _QUICK_STATES)
             if found is not None:
                 stages = found
                 kept.append(condition)
@@ -123,10 +172,19 @@ class Planner:
             others = [each for each in operators if each.call.args[:1] != (thing,)]
             if overflow(situation, state, goal, {*pinned, thing} - named):
                 continue
-            if (stages := self._engine.solve(others, state, goal, _QUICK_STATES)) is not None:
+            if (stages := self.engine.solve(others, state, goal, _QUICK_STATES)) is not None:
                 operators, graph = others, self._tidy(situation, stages, goal, state)
                 pinned.append(thing)
         return graph
+
+
+def _sound(
+    situation: Situation, stages: list[ToolCall], goal: list[Condition], state: State
+) -> TaskGraph:
+    graph = analyse(situation, stages, goal, state)
+    if isinstance(graph, Flaw):
+        raise RuntimeError(f"the engine's plan fails L1: {graph}")
+    return graph
 
 
 def _reason(

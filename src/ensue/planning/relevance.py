@@ -20,14 +20,16 @@ def relevant(
     state: State,
     goal: Sequence[Condition],
     banned: Collection[ToolCall],
+    among: Collection[str] | None = None,
     anywhere: bool = False,
 ) -> list[Operator]:
     """An object goes only where the goal or a procedure needs it, or else to a spare region.
 
-    With ``anywhere``, any plain surface will do as a spare one.
+    With ``anywhere``, any plain surface will do as a spare one. ``among`` limits what may move.
     """
     skills = [name for name, skill in situation.domain.skills.items() if not skill.on_demand]
-    operators = [op for name in skills for op in situation.operators(name) if op.call not in banned]
+    grounded = (operator for name in skills for operator in situation.operators(name, among))
+    operators = [operator for operator in grounded if operator.call not in banned]
     wanted = _wanted(operators, goal)
     spare = [
         name

@@ -1,7 +1,7 @@
 """The symbolic view of one belief, and the grounding of skills in it."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import cast
 
 from ensue.model.domain import FIXED
@@ -85,11 +85,13 @@ class Situation:
         places = (str(state.get(("at", (args[arg],)))) for arg in skill.given.values())
         return self._ground(call.name, (*call.args, *places))
 
-    def operators(self, name: str) -> Iterator[Operator]:
-        """Every way to ground a skill."""
+    def operators(self, name: str, among: Collection[str] | None = None) -> Iterator[Operator]:
+        """Every way to ground a skill. ``among`` limits the objects that are its arguments."""
         skill = self.domain.skills[name]
         sorts = [*skill.args.values(), *("region" for _ in skill.given)]
-        groundings = itertools.product(*(self.things[sort] for sort in sorts))
+        objects = [each for each in self.things["object"] if among is None or each in among]
+        things = self.things | {"object": objects}
+        groundings = itertools.product(*(things[sort] for sort in sorts))
         return filter(None, (self._ground(name, values) for values in groundings))
 
     def _ground(self, name: str, values: tuple[str, ...]) -> Operator | None:
