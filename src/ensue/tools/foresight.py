@@ -1,0 +1,47 @@
+"""How a tool consults the world model. Without an answer, it does what it would have done."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import Any, Protocol
+
+from ensue.tools.runner import Senses, Steps
+from ensue.world_model.rollout import Outlook, Step, imagine
+from ensue.world_model.schema import Prediction, Query, S
+
+_PATIENCE = 0.5
+"""Seconds."""
+_BETTER = 0.02
+"""A candidate goes before the tool's own first choice only for this much more of a chance."""
+
+
+class Foresight(Protocol):
+    def ask(self, query: Query) -> Future[Prediction | None]:
+        """The result is None if the model is down, or refuses the query."""
+
+
+def foresee(
+    foresight: Foresight | None, senses: Senses, state: S, steps: Sequence[Step[S]]
+) -> Steps[list[Outlook[S]] | None]:
+    """An outlook for each plan, or None if the model does not answer."""
+    if foresight is None:
+        return None
+    questions = imagine(state, steps)
+    try:
+        query = next(questions)
+        while True:
+            answer, limit = foresight.ask(query), senses.now + _PATIENCE
+            while not answer.done() and senses.now < limit:
+                yield
+            if not (prediction := answer.result() if answer.done() else None):
+                return None
+            query = questions.send(prediction)
+    except StopIteration as end:
+        return end.value
+
+
+def best(outlooks: Sequence[Outlook[Any]] | None) -> int:
+    """Which candidate to take. The first is the tool's own, and stays if the model abstains."""
+    if not (outlooks and outlooks[0].familiar):
+        return 0
+    chances = [each.chance if each.familiar else 0.0 for each in outlooks]
+    return next(n for n, chance in enumerate(chances) if chance >= max(chances) - _BETTER)

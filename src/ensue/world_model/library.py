@@ -1,0 +1,54 @@
+"""The core of the world model node: a transition model for each kind of action that has weights."""
+
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+from ensue.model.files import DATA, InputError, unknown
+from ensue.world_model import transition
+from ensue.world_model.schema import ModelError, Prediction, Query, Refusal, Schema
+
+SCHEMAS: dict[str, Schema[Any, Any]] = {}
+SHIPPED = DATA / "world_model"
+
+
+def weights_path(folder: Path, action: str) -> Path:
+    return folder / f"{action}.safetensors"
+
+
+class WorldModel:
+    """Weights in the given folder take the place of the shipped ones, action by action."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        if folder and not any(weights_path(folder, name).exists() for name in SCHEMAS):
+            names = ", ".join(weights_path(Path(), name).name for name in SCHEMAS)
+            raise InputError(f"{folder}: expected a folder with any of {names}")
+        self.models: dict[str, transition.Transition] = {}
+        self.refused: dict[str, ModelError] = {}
+        """Why an action's weights are of no use. The other actions are served all the same."""
+        for name, schema in SCHEMAS.items():
+            paths = (weights_path(each, name) for each in (folder or SHIPPED, SHIPPED))
+            try:
+                if path := next(filter(Path.exists, paths), None):
+                    self.models[name] = transition.load(path, schema)
+            except ModelError as error:
+                self.refused[name] = error
+
+    def model(self, action: str) -> transition.Transition:
+        if error := self.refused.get(action):
+            raise ModelError(error.code, str(error))
+        if action not in self.models:
+            raise ModelError(Refusal.UNKNOWN_ACTION, unknown("action", action[:100], self.models))
+        return self.models[action]
+
+    def predict(self, query: Query) -> Prediction:
+        return self.model(query.action).predict(query)
+
+    def ask(self, query: Query) -> Future[Prediction | None]:
+        """As the tools call it, in one process."""
+        answer: Future[Prediction | None] = Future()
+        try:
+            answer.set_result(self.predict(query))
+        except ModelError:
+            answer.set_result(None)
+        return answer
