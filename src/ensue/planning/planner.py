@@ -86,11 +86,11 @@ class Planner:
         state, stable, tracks = start, set(situation.stable), situation.belief.tracks
 
         def pay(due: list[Condition]) -> State:
-            """Reach what is due, and undo nothing that the goal asks for and that holds."""
+            """Reach what is due, and leave the objects that are settled so."""
             subjects = {each.args[0] for each in due if each.args}
             operators = relevant(situation, state, due, banned, subjects)
             among = subjects | in_the_way(situation, state, operators, due, goal)
-            theirs = [each for each in goal if each.args and each.args[0] in among]
+            theirs = [each for each in goal if each.args and each.args[0] in among & tracks.keys()]
             part = list(dict.fromkeys([*due, *(c for c in theirs if holds(c, state))]))
             graph = self._search(situation, part, state, banned, among, theirs)
             stages.extend(graph.stages)
