@@ -10,10 +10,14 @@ from ensue.model.files import InputError
 from ensue.motion.arm import ArmPlanner
 from ensue.motion.collisions import CollisionScene
 from ensue.motion.timing import time_path
+from ensue.perception.perceiver import Perceiver
+from ensue.perception.segmenters import Setup, make_segmenter
+from ensue.sim.arrangement import arrange
 from ensue.sim.gazebo.sdf import require_rigid
 from ensue.sim.mujoco_world import MujocoWorld
 from ensue.sim.referee import Referee
 from ensue.sim.scene import load_scene
+from ensue.sim.takes import demonstrate
 from ensue.state import geometry
 from ensue.state.belief import EMPTY_GAP
 from ensue.state.calls import ToolCall
@@ -172,3 +176,28 @@ def test_a_drop_leaves_it_where_it_is(hand, scenes):
 def test_gazebo_refuses_it(scenes):
     with pytest.raises(InputError, match=r"objects\.it: Gazebo cannot simulate a cloth"):
         require_rigid(scenes["light"])
+
+
+def test_the_scene_starts_with_the_corner_6_to_15_cm_from_its_place():
+    scene = load_scene("cloth")
+    wanted = scene.expect["cloth"]
+    for seed in range(10):
+        poses = {each.item.name: each.pose for each in arrange(scene, seed, "cloth")}
+        corner = geometry.apply(poses["cloth"], wanted.point)
+        assert 0.06 <= math.dist(corner, geometry.apply(poses["mark"], wanted.at)) <= 0.15
+
+
+def test_it_is_seen_as_one_square_before_and_after_a_demonstration():
+    scene = load_scene("cloth")
+    shown = demonstrate(scene, 0, rate=0.8)
+    assert shown.judgement.success
+    perceiver = Perceiver(make_segmenter("labels", Setup(scene.site.domain)))
+    frames = [each for each in shown.take.frames() if each.camera == "head"]
+    for frame in (frames[0], frames[-1]):
+        (seen,) = (each for each in perceiver.observe(frame).detections if each.kind == "cloth")
+        assert seen.whole and seen.shape.box.size == pytest.approx((0.22, 0.22, 0.016), abs=0.004)
+
+
+def test_a_drag_that_falls_short_fails():
+    shown = demonstrate(load_scene("cloth"), 0, flaw="miss", rate=0)
+    assert shown.judgement.unmet == ["cloth in its place by mark"]

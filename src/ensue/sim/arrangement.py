@@ -102,7 +102,12 @@ class Arranger:
 
         def ground(each: Placed) -> shapely.Geometry:
             parts = (each, *self._sliders(each), *self._sliders(each, 1.0))
-            return shapely.union_all([part.shape.polygon for part in parts])
+            covered = shapely.union_all([part.shape.polygon for part in parts])
+            if anchor := self._anchor(each.item, [*placed, new]):
+                assert each.item.scatter
+                way = anchor.pose[:3, 3] - geometry.apply(each.pose, each.item.scatter.point)
+                return (covered | each.shape.moved(geometry.pose(*way)).polygon).convex_hull
+            return covered
 
         def clearance(*pair: Placed) -> float:
             return max(each.item.scatter.clearance if each.item.scatter else 0.0 for each in pair)
@@ -113,22 +118,32 @@ class Arranger:
         return not any(
             ground(new).dwithin(ground(each), clearance(new, each))
             for each in placed
-            if each.place == new.place and not (is_plain(new) and is_plain(each))
+            if each.place == new.place
+            and not (is_plain(new) and is_plain(each))
+            and not self._anchor(new.item, [each])
         )
+
+    def _anchor(self, item: SceneObject, placed: list[Placed]) -> Placed | None:
+        """The object in whose frame another's pose is drawn."""
+        name = item.scatter and item.scatter.frame
+        return next((each for each in placed if name and fold(each.item.name) == fold(name)), None)
 
     def _scatter(self, item: SceneObject, place: str, placed: list[Placed]) -> Placed:
         ranges = item.scatter or Scatter()
         name, region = self._place(place, placed)
         (length, width), rng = region.size, self._rng
+        anchor = self._anchor(item, placed)
+        frame, (a, b, _) = anchor.pose if anchor else region.frame, ranges.point
         for _ in range(_DRAWS):
             x = rng.uniform(*ranges.x or (-length / 2, length / 2))
             y = rng.uniform(*ranges.y or (-width / 2, width / 2))
             heading = math.radians(rng.uniform(*ranges.heading))
-            where = region.frame @ geometry.pose(x, y, 2e-4, heading)
+            where = frame @ geometry.pose(x, y, 2e-4, heading) @ geometry.pose(-a, -b)
             new = Placed(item, where, solids.prism(self._points[item.kind], where), name)
             inside = (ranges.x and ranges.y) or region.area.contains(new.shape.polygon)
             hidden = (self._hides(new, each) or self._hides(each, new) for each in placed)
-            if inside and self._leaves_room(new, placed) and not any(hidden):
+            apart = not (anchor and anchor.shape.polygon.intersects(new.shape.polygon))
+            if inside and apart and self._leaves_room(new, placed) and not any(hidden):
                 return new
         raise _Crowded(f"objects.{item.name}: no room for it and its clearance is left in {name}")
 

@@ -39,22 +39,32 @@ def _triangles() -> list[int]:
     return corners
 
 
+def _point(spec: mujoco.MjSpec, name: str, at: Array, mass: float, radius: float) -> mujoco.MjsGeom:
+    body = spec.worldbody.add_body(name=name, pos=at)
+    for letter, axis in zip("xyz", np.eye(3), strict=True):
+        joint = body.add_joint(name=f"{name} {letter}", axis=axis)
+        joint.type, joint.damping[0] = mujoco.mjtJoint.mjJNT_SLIDE, _DRAG * mass
+    return body.add_geom(size=[radius, 0, 0], mass=mass, group=_UNSEEN, contype=0, priority=1)
+
+
 def add_cloth(spec: mujoco.MjSpec, name: str, kind: Kind, hand: str) -> None:
-    """The flex ``NAME``. Each body ``NAME point N`` has an idle tie to the hand, of its name."""
+    """The flex ``NAME``, and its hem: a body that rides between its points, to tie to the hand."""
     assert kind.cloth
     grid, radius = _grid(kind), kind.parts[0].size[2] / 2
-    names, mass = [f"{name} point {n}" for n in range(len(grid))], kind.mass / len(grid)
-    stiff = [2 * spec.option.timestep, 1]
+    names, mass = [f"{name} point {n}" for n in range(len(grid))], kind.mass / (len(grid) + 1)
+    stiff, hem = [2 * spec.option.timestep, 1], f"{name} hem"
     for each, point in zip(names, grid, strict=True):
-        body = spec.worldbody.add_body(name=each, pos=point)
-        for letter, axis in zip("xyz", np.eye(3), strict=True):
-            joint = body.add_joint(name=f"{each} {letter}", axis=axis)
-            joint.type, joint.damping[0] = mujoco.mjtJoint.mjJNT_SLIDE, _DRAG * mass
-        foot = body.add_geom(size=[radius, 0, 0], mass=mass, group=_UNSEEN, contype=0, priority=1)
+        foot = _point(spec, each, point, mass, radius)
         foot.friction[0], foot.solref = kind.cloth.friction, stiff
-        tie = spec.add_equality(name=each, type=mujoco.mjtEq.mjEQ_CONNECT, name1=each, name2=hand)
-        tie.objtype, tie.active, tie.solref = mujoco.mjtObj.mjOBJ_BODY, False, stiff
-        tie.data[:] = 0
+    _point(spec, hem, np.zeros(3), mass, radius).conaffinity = 0
+    for letter in "xyz":
+        mean = spec.add_tendon(name=f"{hem} {letter}")
+        for each in (*names, hem):
+            mean.wrap_joint(f"{each} {letter}", -1 if each == hem else 1 / len(names))
+        spec.add_equality(type=mujoco.mjtEq.mjEQ_TENDON, name1=mean.name).solref = stiff
+    tie = spec.add_equality(name=hem, type=mujoco.mjtEq.mjEQ_CONNECT, name1=hem, name2=hand)
+    tie.objtype, tie.active, tie.solref = mujoco.mjtObj.mjOBJ_BODY, False, stiff
+    tie.data[:] = 0
     flex = spec.add_flex(name=name, dim=2, radius=radius, vertbody=names, elem=_triangles())
     flex.rgba, flex.flatskin = [*kind.parts[0].colour, 1], True
     flex.contype, flex.conaffinity, flex.selfcollide = (
@@ -79,7 +89,10 @@ class Sheet:
         assert kind.cloth
         self.fabric, self.thickness = kind.cloth, kind.parts[0].size[2]
         self._data, self._grid = data, _grid(kind)
-        self.ties = [model.equality(f"{name} point {n}").id for n in range(len(self._grid))]
+        self.tie = model.equality(f"{name} hem").id
+        self._hem = [data.joint(f"{name} hem {letter}") for letter in "xyz"]
+        starts = (model.tendon_adr[model.tendon(f"{name} hem {letter}").id] for letter in "xyz")
+        self._weights = [model.wrap_prm[start : start + len(self._grid)] for start in starts]
         first, count = model.body(f"{name} point 0").jntadr[0], self._grid.size
         self._qpos = slice(model.jnt_qposadr[first], model.jnt_qposadr[first] + count)
         self._dofs = slice(model.jnt_dofadr[first], model.jnt_dofadr[first] + count)
@@ -105,3 +118,23 @@ class Sheet:
         """Spread it out flat."""
         self._data.qpos[self._qpos] = (geometry.apply(pose, self._grid) - self._grid).ravel()
         self._data.qvel[self._dofs] = 0
+        self.gather(np.full(len(self._grid), 1 / len(self._grid)))
+
+    def shares(self, spot: Array) -> Array:
+        """The weights of its points that give the place on it over or under a spot."""
+        corners = np.reshape(_triangles(), (-1, 3))
+        flat = np.dstack([self.points[corners, :2], np.ones(corners.shape)])
+        weights = np.array([*spot[:2], 1]) @ np.linalg.pinv(flat)
+        best, shares = weights.min(axis=1).argmax(), np.zeros(len(self._grid))
+        shares[corners[best]] = weights[best].clip(0)
+        return shares / shares.sum()
+
+    def gather(self, shares: Array) -> None:
+        """Move the hem to a place on it. Its body follows that place, at a fixed offset."""
+        moves = shares @ (self.points - self._grid)
+        for weights, joint, move in zip(self._weights, self._hem, moves, strict=True):
+            weights[:], joint.qpos[:], joint.qvel[:] = shares, move, 0
+
+    @property
+    def hem(self) -> Array:
+        return np.concatenate([joint.qpos for joint in self._hem])

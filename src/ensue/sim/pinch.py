@@ -1,6 +1,6 @@
 """How fingers hold a cloth, which is the one thing that they do not hold by contact.
 
-Fingers that close on a cloth bunch up a hem, and stall on it. The nearest point of the sheet is
+Fingers that close on a cloth bunch up a hem, and stall on it. That place on the sheet is
 then tied to the hand. As the hand moves, the hem creeps out of the fingers, the faster the nearer
 its tension is to what they can hold. They hold less as it does, and when none is left they shut.
 """
@@ -34,7 +34,6 @@ _CREEP, _STEEPNESS = 0.25, 4
 @dataclass
 class _Hold:
     sheet: Sheet
-    tie: int
     depth: float
     """The share of the cloth's thickness that the fingertips reach through."""
     bite: float
@@ -73,7 +72,7 @@ class Pinch:
 
     def let_go(self) -> None:
         if self._hold:
-            self._data.eq_active[self._hold.tie], self._hold = False, None
+            self._data.eq_active[self._hold.sheet.tie], self._hold = False, None
             self._model.jnt_range[self._fingers, 0] = self._shut
 
     @property
@@ -85,14 +84,17 @@ class Pinch:
         tips = geometry.apply(tcp, np.array([0, 0, self._gripper.fingertip]))
         spot = shapely.Point(tips[:2])
         for sheet in (each for each in self._sheets if each.outline.contains(spot)):
-            nearest = int(np.linalg.norm(sheet.points - tips, axis=1).argmin())
-            point, bite = sheet.points[nearest], sheet.outline.exterior.distance(spot)
+            shares = sheet.shares(tips)
+            point, bite = shares @ sheet.points, sheet.outline.exterior.distance(spot)
             depth = point[2] + sheet.thickness / 2 - tips[2]
             if min(depth, bite) > _LEAST and depth < 2 * sheet.thickness:
-                tie, share = sheet.ties[nearest], min(depth / sheet.thickness, 1.0)
-                self._hold = hold = _Hold(sheet, tie, share, bite, tcp[:3, 3])
-                self._model.eq_data[tie, 3:6] = geometry.apply(geometry.invert(tcp), point)
-                self._data.eq_active[tie] = True
+                share = min(depth / sheet.thickness, 1.0)
+                self._hold = hold = _Hold(sheet, share, bite, tcp[:3, 3])
+                sheet.gather(shares)
+                anchors = self._model.eq_data[sheet.tie]
+                anchors[:3] = point - sheet.hem
+                anchors[3:6] = geometry.apply(geometry.invert(tcp), point)
+                self._data.eq_active[sheet.tie] = True
                 hem = float(np.interp(self._firmness(hold), (0, 1), _HEM))
                 self._model.jnt_range[self._fingers, 0] = self._gripper.position_for(hem)
                 return
@@ -101,14 +103,14 @@ class Pinch:
         return math.sqrt(hold.depth * min(hold.bite / _FULL_BITE, 1.0))
 
     def _creep(self, hold: _Hold) -> None:
-        data, tcp = self._data, self._tcp
-        rows = (data.efc_type == mujoco.mjtConstraint.mjCNSTR_EQUALITY) & (data.efc_id == hold.tie)
+        data, tcp, tie = self._data, self._tcp, hold.sheet.tie
+        rows = (data.efc_type == mujoco.mjtConstraint.mjCNSTR_EQUALITY) & (data.efc_id == tie)
         pull = -data.efc_force[rows] @ tcp[:3, :3]
         tension = float(np.linalg.norm(pull * (1, 1, _PEEL if pull[2] > 0 else 1)))
         limit = 2 * hold.sheet.fabric.grip * self._gripper.force * self._firmness(hold)
         moved, hold.at = math.dist(hold.at, tcp[:3, 3]), tcp[:3, 3]
         lost = moved * min(_CREEP * (tension / limit) ** _STEEPNESS, 1.0)
         hold.bite -= lost
-        self._model.eq_data[hold.tie, 3:6] += lost * pull / max(float(np.linalg.norm(pull)), 1e-9)
+        self._model.eq_data[tie, 3:6] += lost * pull / max(float(np.linalg.norm(pull)), 1e-9)
         if hold.bite < _LEAST:
             self.let_go()

@@ -209,6 +209,11 @@ class Scene(Entry):
     def _check_task(self) -> None:
         objects = [fold(each.name) for each in self.objects]
         frames = [*objects, *self.layout.regions]
+        for index, each in enumerate(self.objects):
+            if each.scatter and each.scatter.frame:
+                earlier = [fold(it.name) for it in self.objects[:index] if it.at == each.at]
+                entry = f"objects.{each.name}.scatter.frame"
+                require(entry, "earlier object in its region", fold(each.scatter.frame), earlier)
         if self.distractors and self.distractors.count[1] > len(self.distractors.kinds):
             raise ValueError("distractors: 'count' asks for more than there are 'kinds'")
         for name, wanted in (self.expect or {}).items():

@@ -29,6 +29,10 @@ Count = Annotated[int, Field(ge=0, le=20)]
 class Scatter(Entry):
     """Ranges from which a pose is drawn evenly, in its region's frame and regardless of slots."""
 
+    frame: Label | None = None
+    """An earlier object, in whose frame the ranges are instead. The way to it is kept clear."""
+    point: Vector = ORIGIN
+    """The point of the object that ``x`` and ``y`` place."""
     x: Span | None = None
     y: Span | None = None
     """Without both, the object also stays within the region's rectangle."""

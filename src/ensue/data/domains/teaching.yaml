@@ -56,3 +56,15 @@ kinds:
       - {size: [0.02, 0.19, 0.058], at: [-0.087, 0, 0.029], colour: *mint}
       - {size: [0.04, 0.016, 0.016], at: [-0.117, 0, 0.044], colour: *mint}
       - {shape: cylinder, size: [0.03, 0.03, 0.03], at: [-0.147, 0, 0.043], colour: *mint}
+  cloth:
+    words: [tablecloth, table cloth]
+    named_parts: [corner]
+    cloth: {friction: 0.5, grip: 0.1}
+    mass: 0.12
+    parts:
+      - {size: [0.22, 0.22, 0.016], colour: [0.25, 0.5, 0.75]}
+  mark:
+    words: [marker]
+    fixed: true
+    parts:
+      - {size: [0.03, 0.09, 0.02], colour: [0.8, 0.2, 0.65]}
