@@ -18,6 +18,14 @@
   </transport_descriptors>
   <participant profile_name="simulation" is_default_profile="true">
     <rtps>
+      <!-- A node that is killed half discovered hides its successor's servers until its lease runs
+           out. The usual 20 s are more than the planner's patience, at a simulation's pace. -->
+      <builtin>
+        <discovery_config>
+          <leaseDuration><sec>7</sec></leaseDuration>
+          <leaseAnnouncement><sec>1</sec></leaseAnnouncement>
+        </discovery_config>
+      </builtin>
       <useBuiltinTransports>false</useBuiltinTransports>
       <userTransports>
         <transport_id>large_shared_memory</transport_id>

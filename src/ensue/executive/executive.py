@@ -120,8 +120,9 @@ class TaskRun:
         if now > self._started + limit:
             self.abort(TaskError(ErrorCode.DEADLINE_EXCEEDED, f"not finished within {limit:g} s"))
         context.report_model_errors()
-        if self._started or self._abort:
-            next(self._steps, None)
+        if not (self._started or self._abort):
+            return Progress(self.id)  # Events wait, since the task is not yet open in the journal.
+        next(self._steps, None)
         events = context.hand_out()
         if (stage := context.stage) is None:
             return Progress(self.id, events=events)

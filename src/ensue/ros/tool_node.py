@@ -19,6 +19,8 @@ from ensue.tools.runner import STALE, ToolRunner
 _TICK = 0.015
 _CATCH_UP = 0.5
 """After a long step of planning, messages that queued up get this many seconds to be read."""
+_MEETING = 4.0
+"""Seconds from its start for which a node holds a goal back, if its inputs have not yet come."""
 _HEADWAY = 0.1
 """Metres between one feedback and the next."""
 
@@ -43,7 +45,7 @@ class ToolNode(EnsueNode):
         return chosen
 
     def offer(self, tools: ToolRunner) -> None:
-        self._tools = tools
+        self._tools, self._met = tools, time.monotonic() + _MEETING
         self._timer = self.every(_TICK, self.tick)
         self._timer.cancel()
         self._server = OneGoalServer(self, RunTool, f"{self.get_name()}/run_tool", self._begin)
@@ -66,8 +68,16 @@ class ToolNode(EnsueNode):
         code = Fault.PAUSED if beat.interlock else Fault.UNAVAILABLE
         return (code, beat.trouble) if beat.trouble else None
 
+    def _is_meeting(self) -> bool:
+        """After a restart, the planner may find this node before this node finds the others."""
+        return time.monotonic() < self._met and not (
+            self.now and self.belief.stamp and self._pulses.latest and self.posture.body()
+        )
+
     def tick(self) -> None:
         if not (self._job and (handle := self._server.handle)):
+            return
+        if self._is_meeting() and not (handle.is_cancel_requested or self._paused):
             return
         if handle.is_cancel_requested:
             self._job.cancel()
