@@ -7,6 +7,7 @@ file when the process ends, never to a topic.
 import dataclasses
 import json
 import math
+import os
 import subprocess
 import tempfile
 import time
@@ -60,12 +61,19 @@ class SimulatorNode(EnsueNode):
         scene = load_scene(name)
         self._topics = scene.robot.topics
         placed = arrange(scene, seed, name)
-        time.sleep(max(0.0, started + _DISCOVERY_TIME - time.monotonic()))
         self._refuse_other_drivers()
+        # Gazebo boots while DDS looks for other drivers, so it must not meet another's Gazebo.
+        os.environ["GZ_PARTITION"] = f"{os.environ.get('GZ_PARTITION', 'ensue')}_{os.getpid()}"
         self._files = tempfile.TemporaryDirectory(prefix="ensue-")
         folder, labelled = Path(self._files.name), segmenter == "labels"
         self._world = GazeboWorld(scene, placed, folder, bool(self._frames), gui, lenses, labelled)
         self._world.advance(TICK)
+        time.sleep(max(0.0, started + _DISCOVERY_TIME - time.monotonic()))
+        try:
+            self._refuse_other_drivers()
+        except InputError:
+            self._world.close()
+            raise
         self._tcp = self._world.truth().tcp
         self._referee = Referee(scene, self._world, seed)
         self._sensors = Sensors(self, scene)
