@@ -8,14 +8,12 @@ import os
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import yaml
-from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import JointState
+from watching import LONG, Joints
 
 from ensue.bench.in_gazebo import live_graph
 from ensue.ros import graph
@@ -26,17 +24,18 @@ def shell(command):
     subprocess.run(command, shell=True, check=True)
 
 
-def main(folder):
+def main(scene, folder):
     shell("ip link set lo up; ip link add bridge0 type bridge mcast_snooping 0")
     shell("ip address add 10.9.0.1/24 dev bridge0; ip link set bridge0 up")
     shell("ip route add 224.0.0.0/4 dev bridge0")
     # The robot's side keeps its shared memory, and may now use the network too.
     profile = Path(graph.isolation(0)["FASTRTPS_DEFAULT_PROFILES_FILE"]).read_text()
+    profile = re.sub(r"<builtin>.*</builtin>", "", profile, flags=re.DOTALL)  # A robot's leases.
     (folder / "dds.xml").write_text(profile.replace("127.0.0.1", "10.9.0.1"))
     opened = {"FASTRTPS_DEFAULT_PROFILES_FILE": str(folder / "dds.xml")}
     opened |= {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
     usual = graph.isolation
-    processes = {each.name: each for each in graph.simulation("ur5", folder, speed=1.0)}
+    processes = {each.name: each for each in graph.simulation(scene, folder, speed=1.0)}
     planner = processes.pop("planner")
     (folder / "planner.yaml").write_text(
         yaml.safe_dump({"/**": {"ros__parameters": planner.parameters}})
@@ -68,19 +67,15 @@ def main(folder):
 
 def cut_a_task(live):
     live.wait_until_ready()
-    joints, feedback = [], []
-    keep = lambda state: joints.append((time.monotonic(), *state.position))  # noqa: E731
-    live.client.node.create_subscription(JointState, "joint_states", keep, qos_profile_sensor_data)
-    job = live.client.send(Task("put the spam on the shelf", speed=0.6), feedback.append)
-    live.wait(lambda: job.poll() or (feedback and feedback[-1].action.name == "place"))
+    joints, feedback = Joints(live.client.node, live), []
+    job = live.client.send(Task("put the spam on the lid", speed=0.6), feedback.append)
+    live.wait(lambda: job.poll() or any(each.action.name == "place" for each in feedback))
     live.wait(lambda: job.poll() or live.client.pulses.latest["manipulation"].moving)
     shell("ip link set near down")
-    cut = time.monotonic()
-    live.client.spin(5.0)
+    after = joints.during(5.0)
     shell("ip link set near up")
-    after = np.array([each[1:] for each in joints if each[0] > cut])
     moving = np.abs(after - after[-1]).max(axis=1) > 0.002
-    live.wait(job.poll, 120)
+    live.wait(job.poll, LONG)
     result = live.client.result(job)
     return {
         "share_of_the_cut_moving": float(moving.mean()),
@@ -90,4 +85,4 @@ def cut_a_task(live):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(sys.argv[1], Path(sys.argv[2]))

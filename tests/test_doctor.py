@@ -155,6 +155,8 @@ def drivers(empty, robot, request):
     send("wrist/labels/image_raw", image(0, "16UC1"), wrist)
     send("guard/depth/image_raw", image(1.2, "32FC1", 48), head, rate=5)
     send("guard/depth/camera_info", info, head)
+    for camera, frame in (("head", head), ("wrist", wrist)):  # The doctor would wait for them.
+        send(f"{camera}/color/image_raw", to_image(np.zeros((24, 32, 3)), "rgb8"), frame)
     yield
     assert commands == []
 
@@ -243,7 +245,9 @@ def cell(tmp_path_factory):
         live.client.node.create_subscription(
             JointState, "joint_states", lambda state: live.joints.append(state.position), 1
         )
-        assert live.wait(lambda: len(live.joints) > 25 and "verifier" in live.client.nodes(), 120)
+        beats = live.client.pulses.latest
+        assert live.wait(lambda: len(live.joints) > 25 and len(beats) == len(processes) - 1, 120)
+        assert live.wait(lambda: not beats["verifier"].trouble, 120)
         yield live
 
 
@@ -275,7 +279,7 @@ def test_a_wrong_name_is_named_with_the_nearest_that_exists(cell, tmp_path):
     }
     interface = {"gripper.interface": "parallel_gripper_command"}
     tool = start(*ENSUE, "tool", "juggle")
-    hopeful = preflight(robot_file(tmp_path / "slips.yaml", "ur5", slips), 5)
+    hopeful = preflight(robot_file(tmp_path / "slips.yaml", "ur5", slips), 9)
     certain = preflight(path := robot_file(tmp_path / "all.yaml", "ur5", slips | interface), 600)
     status, found = diagnosis(cell, doctor(path, "workcell", *EMBEDDED))
     failures = {

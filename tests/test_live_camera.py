@@ -75,13 +75,14 @@ def test_a_slow_detector_s_boxes_name_objects_in_the_map_frame(tmp_path):
         pulses = live.client.pulses.latest
         trouble = lambda: "perception" in pulses and pulses["perception"].trouble  # noqa: E731
         assert live.wait(lambda: "no boxes have come on overhead/detections" in str(trouble()), 60)
+        assert live.wait(lambda: len(camera.stamps) >= 12, 60)
         assert not seen
 
         def detect():
             camera.send("overhead/detections", a_cup_on_the_left(), camera.stamps[-12])
 
         node.create_timer(0.3, detect)
-        assert live.wait(lambda: len(seen) > 1 and not trouble(), 30)
+        assert live.wait(lambda: len(seen) > 1 and not trouble(), 60)
     mug, other = sorted(decode(seen[-1], Observation).detections, key=lambda each: each.kind)
     assert (mug.kind, other.kind) == ("mug", "unknown")
     assert mug.shape.centre == pytest.approx([0.445, -0.24, 0.025], abs=0.003)

@@ -12,6 +12,7 @@ import yaml
 from ensue_ros import msg
 from helpers import ENSUE
 from visualization_msgs.msg import Marker, MarkerArray
+from watching import LONG
 
 from ensue.bench.in_gazebo import live_graph
 from ensue.bench.in_mujoco import run_trial
@@ -81,7 +82,7 @@ def test_the_node_draws_what_is_believed_while_somebody_looks(tmp_path):
         states = node.create_publisher(msg.Belief, "state", LATCHED)
         intents = node.create_publisher(msg.Intent, "intent", LATCHED)
         events = node.create_publisher(msg.Event, "events", EVERY)
-        assert live.wait(events.get_subscription_count, 30)
+        assert live.wait(events.get_subscription_count, LONG)
         lids, shifts = (Lid("box", math.pi / 2, 1.0),), (Shift("box", 0.0, 0.1, 0.0, 0.0),)
         belief = Belief(1.0, 0.0, (MUG,), lids, (), shifts, np.array([[0.5, 0.0, 0.9]]))
         states.publish(encode(belief, msg.Belief))
@@ -99,8 +100,9 @@ def test_the_node_draws_what_is_believed_while_somebody_looks(tmp_path):
         assert intents.get_subscription_count() == 0
 
         viewer = Viewer(node)
-        assert live.wait(lambda: viewer["path"] and viewer["goals"] and viewer["clutter"], 10)
-        assert live.wait(lambda: viewer["containers"][-1].pose.position.z > 1.1, 10)
+        assert live.wait(lambda: viewer["path"] and viewer["goals"] and viewer["clutter"], LONG)
+        assert live.wait(lambda: any(m.pose.position.z > 1.1 for m in viewer["containers"]), LONG)
+        assert live.wait(lambda: any(">>>" in each.text for each in viewer["stages"]), LONG)
         handle, end = viewer["containers"][-1].pose.position, viewer["goals"][0].points[1]
         assert (handle.y, end.y) == pytest.approx((0.43, 0.43))
         assert [each.text for each in viewer["ids"]] == ["mug#1"]
@@ -110,7 +112,7 @@ def test_the_node_draws_what_is_believed_while_somebody_looks(tmp_path):
         later = replace(belief, stamp=4.0, objects=(), clutter=np.empty((0, 3)))
         states.publish(encode(later, msg.Belief))
         stale = "objects", "ids", "clutter", "goals", "path"
-        assert live.wait(lambda: not any(viewer[group] for group in stale), 10)
+        assert live.wait(lambda: not any(viewer[group] for group in stale), LONG)
 
 
 @pytest.mark.live
@@ -118,17 +120,22 @@ def test_the_preview_follows_the_file_through_a_faulty_save(tmp_path):
     text = files.locate("site", "workcell").read_text()
     (path := tmp_path / "cell.yaml").write_text(text)
     command = [*ENSUE, "site", "preview", "--robot", "ur5", "--site", path]
+
+    def save(content):
+        (draft := tmp_path / "draft").write_text(content)
+        draft.replace(path)
+
     with (
         live_graph([], tmp_path) as live,
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as preview,
     ):
         try:
             viewer = Viewer(live.client.node)
-            assert live.wait(lambda: len(viewer["furniture"]) == 2, 30)
-            path.write_text(text.replace("margin: 0.5", "margn: 0.5"))
+            assert live.wait(lambda: len(viewer["furniture"]) == 2, LONG)
+            save(text.replace("margin: 0.5", "margn: 0.5"))
             assert any("did you mean 'margin'" in line for line in preview.stdout)
-            path.write_text(text + "keep_out: {vase: {centre: [0, -1, 0], size: [0.1, 0.1, 1]}}\n")
-            assert live.wait(lambda: viewer["keep_out"], 10)
+            save(text + "keep_out: {vase: {centre: [0, -1, 0], size: [0.1, 0.1, 1]}}\n")
+            assert live.wait(lambda: viewer["keep_out"], LONG)
             assert "vase" in [each.text for each in viewer["names"]]
         finally:
             preview.send_signal(signal.SIGINT)

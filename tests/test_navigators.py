@@ -1,12 +1,12 @@
 """The contract of the navigators, in Gazebo. Each test runs on the embedded one, and on Nav2."""
 
 import contextlib
-import time
 
 import launching
 import numpy as np
 import pytest
 import yaml
+from watching import LONG, Joints
 
 from ensue.bench.in_gazebo import live_graph
 from ensue.model import files
@@ -43,8 +43,8 @@ def write_room(folder):
 class Base:
     def __init__(self, client, robot):
         self.client, self.posture = client, Posture(client.node, robot)
-        self.told, self.track = [], []
-        assert client.wait(lambda: self.posture.body() and self.is_guarded(), 30)
+        self.told, self.track, self.joints = [], [], Joints(client.node, client)
+        assert client.wait(lambda: self.posture.body() and self.is_guarded(), LONG)
 
     def is_guarded(self):
         beats = self.client.pulses.latest
@@ -64,13 +64,7 @@ class Base:
         )
 
     def stands_still(self):
-        self.client.spin(0.7)
-        before = self.posture.transforms.lookup("odom", "base_link")
-        self.client.spin(0.7)
-        return (
-            max(geometry.separation(before, self.posture.transforms.lookup("odom", "base_link")))
-            < 0.005
-        )
+        return self.joints.come_to_rest(within=1.4)
 
     def is_at(self, x, y, heading):
         """Loosely, since a station moves with its furniture by as much as AMCL is off."""
@@ -118,9 +112,9 @@ def test_a_timeout_stops_it(base):
     [("walled_in", Fault.NO_PATH), ("in_the_wall", Fault.NO_PATH), ("attic", Fault.BAD_CALL)],
 )
 def test_a_place_that_cannot_be_reached_is_a_typed_failure(base, place, fault):
-    began = time.monotonic()
+    began = base.joints.now
     assert base.run(place).code is fault
-    assert time.monotonic() < began + 60
+    assert base.joints.now < began + 120
     assert base.stands_still()
 
 

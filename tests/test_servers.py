@@ -11,6 +11,7 @@ import rclpy
 from control_msgs.action import FollowJointTrajectory
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.executors import MultiThreadedExecutor
+from watching import LONG
 
 from ensue.bench.in_gazebo import live_graph
 from ensue.motion.timing import time_path
@@ -34,23 +35,24 @@ def domain():
 
 @contextlib.contextmanager
 def server(action, name, script, goals):
-    """The script's last is ``reject``, ``late`` (accept after 6 s), or a code to abort with."""
+    """The script's last is ``reject``, ``late`` (accept once it is ``now``), or an abort code."""
 
     def consider(goal):
         goals.append(goal)
-        behaviour = script[-1]
-        time.sleep(6 * (behaviour == "late"))
-        return GoalResponse.REJECT if behaviour == "reject" else GoalResponse.ACCEPT
+        limit = time.monotonic() + LONG
+        while script[-1] == "late" and time.monotonic() < limit:
+            time.sleep(0.02)
+        return GoalResponse.REJECT if script[-1] == "reject" else GoalResponse.ACCEPT
 
     def execute(handle):
         behaviour = script[-1]
-        limit = time.monotonic() + 3 * (behaviour == "late")
+        limit = time.monotonic() + LONG * (behaviour == "now")
         while time.monotonic() < limit and not handle.is_cancel_requested:
             time.sleep(0.02)
         if handle.is_cancel_requested:
             goals.append("cancelled")
         handle.abort()
-        return action.Result(error_code=0 if behaviour == "late" else behaviour)
+        return action.Result(error_code=0 if behaviour == "now" else behaviour)
 
     context = rclpy.Context()
     rclpy.init(context=context)
@@ -73,7 +75,7 @@ def server(action, name, script, goals):
     thread = threading.Thread(target=executor.spin)
     thread.start()
     try:
-        yield
+        yield node
     finally:
         executor.shutdown()
         thread.join()
@@ -91,19 +93,24 @@ def server(action, name, script, goals):
         (FollowJointTrajectory.Result.PATH_TOLERANCE_VIOLATED, Fault.RESISTED),
     ],
 )
-def test_a_controller_s_answer_or_silence_is_a_typed_failure(domain, robot, behaviour, fault):
-    goals = []
+def test_a_controller_s_answer_or_silence_is_a_typed_failure(
+    domain, robot, monkeypatch, behaviour, fault
+):
+    goals, script = [], [behaviour]
+    monkeypatch.setattr(actions, "ANSWER_TIME", 0.5 if behaviour == "late" else LONG)
     with (
-        server(FollowJointTrajectory, robot.arm.action, [behaviour], goals),
+        server(FollowJointTrajectory, robot.arm.action, script, goals) as peer,
         contextlib.closing(Visitor("client")) as client,
     ):
         controllers = Controllers(client.node, robot)
-        assert client.wait(controllers._arm.server_is_ready, 10)
-        client.spin(0.5)  # For the server to discover this client in turn.
+        assert client.wait(controllers._arm.server_is_ready, LONG)
+        status = f"{robot.arm.action}/_action/status"
+        assert client.wait(lambda: peer.count_subscribers(status), LONG), "and it knows the client"
         job = controllers.follow(time_path([np.zeros(7), np.ones(7)], np.full(7, 0.5), 1.0), 0.05)
-        assert client.wait(job.poll, actions.ANSWER_TIME + 1)
+        assert client.wait(job.poll, LONG)
         assert job.poll().code is fault
-        assert behaviour != "late" or client.wait(lambda: "cancelled" in goals, 4)
+        script.append("now")
+        assert behaviour != "late" or client.wait(lambda: "cancelled" in goals, LONG)
     assert [each.position for each in goals[0].path_tolerance] == [0.05] * 7
 
 
@@ -131,6 +138,7 @@ def test_nav2_s_answer_or_silence_is_a_typed_failure(domain):
                 while not job.poll() and time.monotonic() < limit:
                     time.sleep(0.05)
                 assert job.poll().code is fault
+            script.append("now")
             time.sleep(3.0)
         assert "cancelled" in goals, "a goal that is accepted too late does not drive on"
     finally:
@@ -154,4 +162,4 @@ def test_a_back_end_that_is_missing_is_an_error(tmp_path, monkeypatch, name, cho
         live_graph([process], tmp_path) as live,
         pytest.raises(TaskError, match=r"status 2: .*install"),
     ):
-        live.wait(lambda: False, 30)
+        live.wait(lambda: False, LONG)

@@ -25,13 +25,6 @@ TRIALS = 50
 _SCENES = ("RG0", "K1", "G1", "ur5")
 _BETWEEN_KILLS = (0.5, 6.0)
 """Seconds from when the last victim is back."""
-_CHORES = [
-    Task(goal=(clause,))
-    for clause in (
-        Clause("spam", "cupboard", quantifier="the"),
-        Clause("spam", "table", quantifier="the"),
-    )
-]
 
 
 @dataclass
@@ -50,6 +43,10 @@ class Ordeal:
     @property
     def drops(self) -> int:
         return sum(event.code is Fault.SLIPPED for event in self.told)
+
+
+Schedule = Callable[[LiveGraph, Ordeal], Callable[[], bool]]
+"""Called once the last victim is back. It gives the test of whether the next kill is due."""
 
 
 def persist(
@@ -75,26 +72,33 @@ def persist(
             return result
 
 
-def survive(scene: str, seed: int, victims: list[str], folder: Path) -> Ordeal:
+def _at_random(rng: np.random.Generator) -> Schedule:
+    def schedule(_live: LiveGraph, _ordeal: Ordeal) -> Callable[[], bool]:
+        due = time.monotonic() + rng.uniform(*_BETWEEN_KILLS)
+        return lambda: time.monotonic() > due
+
+    return schedule
+
+
+def survive(
+    scene: str, seed: int, victims: list[str], folder: Path, schedule: Schedule | None = None
+) -> Ordeal:
     """Run a scene's request, and kill nodes from the front of a list for as long as it lasts."""
-    ordeal, rng, verdict = Ordeal(scene), np.random.default_rng(seed), folder / "truth.json"
+    ordeal, verdict = Ordeal(scene), folder / "truth.json"
+    next_kill = schedule or _at_random(np.random.default_rng(seed))
     with live_graph(graph.simulation(scene, folder, seed, verdict=str(verdict)), folder) as live:
         live.wait_until_ready()
-        live.respawning, due = True, np.inf
+        live.respawning = True
+        is_due: Callable[[], bool] | None = None
         is_back: Callable[[], bool] = lambda: True  # noqa: E731
 
         def strike() -> None:
-            nonlocal due, is_back
+            nonlocal is_due, is_back
             victim = next((name for name in victims if name in live.supervisor.children), None)
-            if victim is None or not is_back():
-                due = np.inf
-            elif time.monotonic() > due:
-                is_back = live.client.pulses.restart_of(victim)
+            if victim and is_back() and (is_due := is_due or next_kill(live, ordeal))():
+                is_due, is_back = None, live.client.pulses.restart_of(victim)
                 live.supervisor.children[victim].kill()
                 ordeal.kills.append(victims.pop(victims.index(victim)))
-                due = np.inf
-            elif due == np.inf:
-                due = time.monotonic() + rng.uniform(*_BETWEEN_KILLS)
 
         task = Task(load_scene(scene).request)
         result = persist(live, task, lambda progress: ordeal.told.extend(progress.events), strike)
@@ -129,12 +133,20 @@ def _megabytes(live: LiveGraph) -> float:
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def marathon(count: int, seed: int, folder: Path, tick: Callable[[int], None]) -> dict[str, Figure]:
-    """A can goes to the shelf and back. The first fifth warms up, the second is the yardstick."""
+def marathon(
+    count: int,
+    seed: int,
+    folder: Path,
+    tick: Callable[[int], None],
+    scene: str = "ur5",
+    away: str = "cupboard",
+) -> dict[str, Figure]:
+    """A can goes away and comes back. The first fifth warms up, the second is the yardstick."""
     done, seconds, memory = 0, [], []
-    with live_graph(graph.simulation("ur5", folder, seed), folder) as live:
+    chores = [Task(goal=(Clause("spam", place, quantifier="the"),)) for place in (away, "table")]
+    with live_graph(graph.simulation(scene, folder, seed), folder) as live:
         live.wait_until_ready()
-        for task in itertools.islice(itertools.cycle(_CHORES), count):
+        for task in itertools.islice(itertools.cycle(chores), count):
             began = time.monotonic()
             done += live.run(task).success
             seconds.append(time.monotonic() - began)

@@ -19,6 +19,8 @@ from ensue.sim.stopwatch import Mark
 from ensue.state.task import Clause, ErrorCode, Task, TaskError
 
 TRIALS = 10
+PACE = 1.0
+"""Simulated seconds to a real one. Latencies mean something only in real time."""
 _SETTLED = 0.0005
 """An arm whose TCP goes less far than this in a tick stands still."""
 _ANSWERS = {
@@ -57,7 +59,7 @@ def _kill_mid_move(live: LiveGraph, task: Task) -> float:
     """Kill the manipulation node as the arm sets off, and give the time. The task goes on."""
     job = live.client.send(task)
     live.wait(lambda: job.poll() or live.client.pulses.latest["manipulation"].moving)
-    live.client.spin(0.3)
+    live.client.spin(0.3 / PACE)
     live.supervisor.children["manipulation"].kill()
     killed = time.monotonic()
     live.wait(job.poll)
@@ -71,7 +73,7 @@ def measure(
 ) -> dict[str, list[float]]:
     """Each reaction's samples: latencies, and times and distances to rest."""
     log, kills = folder / "marks.json", []
-    processes = graph.simulation(_scene(rounds, folder), folder, seed, speed=1.0, marks=str(log))
+    processes = graph.simulation(_scene(rounds, folder), folder, seed, speed=PACE, marks=str(log))
     with live_graph(processes, folder) as live:
         live.wait_until_ready()
         for _ in range(rounds):

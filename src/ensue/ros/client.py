@@ -35,11 +35,13 @@ class TaskClient(Visitor):
             self.node.destroy_subscription(self._state)
 
     @property
+    def connected(self) -> bool:
+        return self._client.server_is_ready() and not self.pulses.is_silent("planner")
+
+    @property
     def ready(self) -> bool:
         """Whether the planner is up and the robot has seen its surroundings."""
-        return (
-            self._looked and self._client.server_is_ready() and not self.pulses.is_silent("planner")
-        )
+        return self._looked and self.connected
 
     def nodes(self) -> list[str]:
         return self.node.get_node_names()
