@@ -14,6 +14,7 @@ setup(
     install_requires=[
         "example-robot-data>=6",
         "huggingface-hub>=0.30",
+        "jinja2>=3.1",
         "lark>=1.1",
         "msgspec>=0.19",
         "numpy>=1.26",
@@ -35,7 +36,7 @@ setup(
         "xacro>=2.1",
     ],
     extras_require={
-        "sim": ["joblib>=1.4", "mujoco>=4.2"],
+        "sim": ["joblib>=1.4", "matplotlib>=3.7", "mujoco>=4.2"],
         "cluster": ["dask[distributed]"],
         "llm": ["jsonschema>=4.18", "openai>=1.60"],
         "vision": ["rosbags>=0.10", "torch>=2.4", "torchvision", "transformers>=5"],
@@ -44,6 +45,7 @@ setup(
             "hypothesis",
             "import-linter",
             "mypy",
+            "playwright",
             "psutil",
             "pytest",
             "pytest-xdist",

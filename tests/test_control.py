@@ -222,7 +222,7 @@ def sql(statement):
     [
         (damage, "damaged|malformed"),
         (lambda path: path.write_text("my notes\n" * 99), "not a database"),
-        (sql("PRAGMA user_version = 2"), "it has format 2, and this release 1"),
+        (sql("PRAGMA user_version = 99"), "it has format 99, and this release"),
         (sql("PRAGMA application_id = 7"), "some other program's"),
     ],
 )

@@ -16,7 +16,7 @@ FROM_PIP = {
     *("PIL", "distributed", "joblib", "msgspec", "mujoco", "numpy", "open3d", "py_trees"),
     *("pydantic", "pymimir", "ray", "rich", "roboplan", "scipy", "shapely", "skimage", "yaml"),
     *("huggingface_hub", "onnxruntime", "rosbags", "tokenizers", "torch", "transformers"),
-    *("jsonschema", "lark", "openai", "rapidfuzz"),
+    *("jinja2", "jsonschema", "lark", "markupsafe", "matplotlib", "openai", "rapidfuzz"),
 }
 PROVIDERS = {
     "default_planning_request_adapters": "moveit_ros_planning",

@@ -114,6 +114,7 @@ def run_trial(
             model=trial.model,
             replans=trial.replans,
             profiles=usual_folder() if trial.user else None,
+            key_frames=trial.key_frames,
         ),
         verdict=str(verdict),
         frames=frames,

@@ -4,6 +4,7 @@ import tempfile
 import time
 from concurrent.futures import wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -15,9 +16,12 @@ from ensue.bench.random_scenes import scene_file
 from ensue.bench.trial import Answer, OnEvent, Record, Trial, converse
 from ensue.executive.context import Settings
 from ensue.executive.executive import TaskRun
+from ensue.executive.recorder import Recorder, started
 from ensue.local.agent import Agent
 from ensue.model.profiles import guest_folder, usual_folder
 from ensue.motion.arm import ArmPlanner
+from ensue.perception.frames import Picture
+from ensue.perception.key_frames import KeyFrame
 from ensue.planning.engine import Engine
 from ensue.sim import spectator
 from ensue.sim.arrangement import arrange
@@ -67,6 +71,13 @@ class Simulation:
             profiles=usual_folder() if trial.user else guests,
         )
         self._filmed = -np.inf
+        filmed = scene.robot.cameras if trial.key_frames else ()
+        cameras = {name: partial(self._key_frame, name) for name in filmed}
+        self._recorder = trial.journal and Recorder(self.agent.executive, cameras, started)
+
+    def _key_frame(self, camera: str) -> KeyFrame:
+        lens, pose = self.scene.robot.cameras[camera].intrinsics, self.agent.camera_pose(camera)
+        return KeyFrame.of(camera, Picture(self.world.now, pose, lens, self.world.film(camera)))
 
     def __enter__(self) -> Self:
         return self
@@ -97,6 +108,8 @@ class Simulation:
         now = self.world.now
         progress = self.agent.step(now)
         events = progress.events if progress else ()
+        if self._recorder and progress and self.agent.run:
+            self._recorder.follow(self.agent.run, events, now, self.agent.belief)
         self.referee.identify(self.agent.belief)
         for event in events:
             self.referee.hear(event)

@@ -39,6 +39,8 @@ class Trial:
     """In place of the executive's own budget."""
     user: str = ""
     """Who asks. Their stored profile applies, and with no name the scene's does."""
+    key_frames: bool = False
+    """Whether the journal keeps the cameras' views too, for a report."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"model": self.model and self.model.model_dump()}

@@ -281,8 +281,16 @@ def main(options: argparse.Namespace) -> Outcome:
             raise InputError(f"--{name}: the {options.suite} suite has fixed cases")
     if options.sensors and options.suite not in ("tamp", "disturbance", "perception"):
         raise InputError(f"--sensors: the {options.suite} suite has fixed ones")
+    if options.report:
+        from ensue.report import bench_page, pages
+
+        pages.check_destination(options.report)
     try:
-        return True, _SUITES[options.suite](options)
+        outcome = _SUITES[options.suite](options)
     except TaskError as error:
         say(error.message, "red")
         return False, {"figures": {}, "failures": {error.message: [options.suite]}}
+    if options.report:
+        page = pages.save(bench_page.of_outcome(options.suite, outcome), options.report)
+        say(f"Report: {page}")
+    return True, outcome

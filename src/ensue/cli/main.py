@@ -18,6 +18,7 @@ from ensue.cli.models import add_model_options
 _EXTRAS = {
     "mujoco": "MuJoCo: pip install '.[sim]' in Ensue's checkout",
     "joblib": "joblib: pip install '.[sim]' in Ensue's checkout",
+    "matplotlib": "matplotlib: pip install '.[sim]' in Ensue's checkout",
     "distributed": "Dask: pip install '.[cluster]' in Ensue's checkout",
     **dict.fromkeys(
         ("rosbags", "torch", "torchvision", "transformers"),
@@ -100,7 +101,7 @@ def parser() -> argparse.ArgumentParser:
             type=Path,
             default=Path("runs"),
             metavar="FOLDER",
-            help="for logs, animations and results (default runs)",
+            help="for journals, logs, animations and results (default runs)",
         )
     for each in (run, plan, bench):
         each.add_argument(
@@ -109,6 +110,8 @@ def parser() -> argparse.ArgumentParser:
         add_model_options(each, comparing=each is bench)
     run.add_argument("--gui", action="store_true", help="open Gazebo's window")
     run.add_argument("--animation", action="store_true", help="write a GIF of the run")
+    run.add_argument("--keep", action="store_true", help="put the run out of the quota's reach")
+    bench.add_argument("--report", type=Path, metavar="FILE", help="write a page with plots")
     suites: tuple[str, ...] = (
         "tamp",
         "disturbance",
@@ -149,10 +152,33 @@ def parser() -> argparse.ArgumentParser:
         help="joblib's (default loky: local processes)",
     )
     bench.add_argument("--cluster", metavar="ADDRESS", help="a running Dask or Ray cluster")
+    _add_report_command(commands)
     _add_live_commands(commands)
     seeing.add_commands(commands, _whole(1, 100))
     people.add_profile_command(commands)
     return root
+
+
+def _add_report_command(commands: "argparse._SubParsersAction[_Parser]") -> None:
+    summary = "write the page that explains a run, or a benchmark"
+    report = commands.add_parser("report", help=summary, description=summary)
+    report.add_argument(
+        "run",
+        type=Path,
+        nargs="?",
+        metavar="RUN",
+        help="a run's folder, a robot's memory folder or journal, or a benchmark's .jsonl "
+        "(default: the latest run in ./runs)",
+    )
+    report.add_argument("--task", metavar="ID", help="which of a journal's (default: the latest)")
+    report.add_argument("--list", action="store_true", help="list the latest tasks instead")
+    report.add_argument("--output", type=Path, metavar="FILE", help="where to write the page")
+    report.add_argument(
+        "--keep",
+        action=argparse.BooleanOptionalAction,
+        help="put the run or the task out of the quota's reach, or back within it",
+    )
+    report.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def _add_live_commands(commands: "argparse._SubParsersAction[_Parser]") -> None:

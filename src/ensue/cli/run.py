@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +13,12 @@ from ensue.bench.trial import Record, Trial
 from ensue.cli.common import Outcome, check_simulation, run_folder, say
 from ensue.cli.models import with_model
 from ensue.cli.people import answerer
+from ensue.executive.recorder import file_texts
+from ensue.model import files
 from ensue.model.files import InputError
+from ensue.report import folders
 from ensue.sim.arrangement import arrange
+from ensue.sim.optics import sensors_for
 from ensue.sim.scene import load_scene
 from ensue.state.events import Event, Kind
 
@@ -72,6 +77,41 @@ def _conclude(record: Record) -> None:
     say(f"{times}; {result.planner_s:.2f} s of task planning{calls}")
 
 
+def _summary(trial: Trial, options: argparse.Namespace, request: str) -> folders.Summary:
+    settings = {
+        "scene": options.scene,
+        "seed": trial.seed,
+        "simulator": options.sim,
+        "segmenter": trial.segmenter,
+        "sensors": sensors_for(trial.segmenter, trial.sensors),
+        "without": trial.without,
+        "model": trial.model,
+    }
+    scene = files.locate("scene", trial.scene)
+    _, site, robot = files.setting_of(scene, files.read(scene))
+    texts = file_texts(scene=scene, robot=robot, site=site)
+    given = {name: _encodable(str(each)) for name, each in settings.items() if each is not None}
+    configuration = given | {name: _encodable(each) for name, each in texts.items()}
+    return folders.Summary(_encodable(request), configuration, options.keep)
+
+
+def _encodable(text: str) -> str:
+    """The command line may hold bytes that are no text."""
+    return text.encode(errors="replace").decode()
+
+
+def _simulate(trial: Trial, folder: Path, options: argparse.Namespace) -> Record:
+    if options.sim == "gazebo":
+        from ensue.bench import in_gazebo
+
+        say(f"Starting Gazebo and the nodes. Their logs are in {folder / 'logs'}")
+        return in_gazebo.run_trial(trial, folder, narrate, options.gui, say, answerer(options))
+    from ensue.bench import in_mujoco
+
+    trial = replace(trial, journal=folder / folders.JOURNAL)
+    return in_mujoco.run_trial(trial, narrate, answerer(options))
+
+
 def main(options: argparse.Namespace) -> Outcome:
     check_simulation(options)
     if options.gui and options.sim != "gazebo":
@@ -88,23 +128,23 @@ def main(options: argparse.Namespace) -> Outcome:
         trial = with_model(
             replace(trial, user=options.user, sensors=options.sensors or ""), options
         )
+        quota, folder = folders.quota(), run_folder(options, Path(options.scene).stem)
+        summary = _summary(trial, options, request)
         say(f"Request: {request[:500]}", "bold")
-        if options.sim == "gazebo":
-            from ensue.bench import in_gazebo
-
-            folder = run_folder(options, Path(options.scene).stem)
-            say(f"Starting Gazebo and the nodes. Their logs are in {folder / 'logs'}")
-            record = in_gazebo.run_trial(
-                trial, folder, narrate, options.gui, say, answerer(options)
-            )
-        else:
-            from ensue.bench import in_mujoco
-
-            folder = run_folder(options, Path(options.scene).stem) if frames else Path(scratch)
-            record = in_mujoco.run_trial(trial, narrate, answerer(options))
+        try:
+            record = _simulate(replace(trial, key_frames=True), folder, options)
+            # What a scene expects goes with its own request, so another request is not held to it.
+            truth = record.truth
+            if truth and request != scene.request:
+                truth = replace(truth, success=None, unmet=[])
+            summary = replace(summary, result=record.result, truth=truth, names=record.names)
+        finally:
+            folders.seal(folder, summary)
         _conclude(record)
         if frames and write_gif(frames, record, folder / "run.gif"):
             say(f"Animation: {folder / 'run.gif'}")
-    # What a scene expects goes with its own request, so another request is not held to it.
-    refuted = request == scene.request and record.truth and record.truth.success is False
-    return record.result.success and not refuted, record.as_json()
+    if cleared := folders.enforce(options.output, quota, folder):
+        say(f"Older runs deleted, to stay within {folders.QUOTA}={quota // 10**6}: {len(cleared)}")
+    say(f"To see why: ensue report {shlex.quote(str(folder))}")
+    refuted = truth and truth.success is False
+    return record.result.success and not refuted, record.as_json() | {"run": str(folder)}

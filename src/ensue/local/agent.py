@@ -33,7 +33,7 @@ from ensue.planning.planner import Planner
 from ensue.state.belief import Belief, Body
 from ensue.state.calls import Job, ToolCall
 from ensue.state.events import Event
-from ensue.state.geometry import View, apply
+from ensue.state.geometry import Pose, View, apply
 from ensue.state.intent import Intent
 from ensue.state.task import Progress, Task
 from ensue.tools.manipulation import Manipulation
@@ -184,6 +184,11 @@ class Agent:
         events = self._see()
         self.belief = self._estimator.belief()
         return events
+
+    def camera_pose(self, camera: str) -> Pose:
+        """Where it believes a camera's optical frame to be in the map frame."""
+        joints = self._sensors.joints()[: len(self._robot.joints)]
+        return self._kinematics.pose(joints, self._robot.cameras[camera].frame)
 
     def _feel(self) -> Body:
         robot, odometry = self._robot, self._sensors.odometry()

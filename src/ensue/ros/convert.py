@@ -105,6 +105,8 @@ _DECODERS: dict[type, Any] = {
 def _encode(value: Any, field_type: str) -> Any:
     if field_type == "sequence<float>":
         return array.array("f", value.astype(np.float32).tobytes())
+    if field_type == "sequence<uint8>":
+        return array.array("B", value)
     if field_type.startswith("sequence<"):
         return [_encode(each, field_type[9:-1]) for each in value]
     if field_type in _ENCODERS:
@@ -129,6 +131,8 @@ def _decode(message: Any, hint: Any) -> Any:
         return _DECODERS[type(message)](message)
     if isinstance(message, array.array) and message.typecode == "f":
         return np.array(message, float).reshape(-1, 3)
+    if hint is bytes:
+        return bytes(message)
     if isinstance(message, list) and message and isinstance(message[0], shapes.Point):
         return np.array([(point.x, point.y, point.z) for point in message])
     if typing.get_origin(hint) is tuple:

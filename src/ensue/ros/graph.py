@@ -54,6 +54,7 @@ class Choices:
     replans: int | None = None
     profiles: Path | None = None
     """By default the usual folder on a robot, and in a simulation one with the scene's alone."""
+    key_frames: bool = True
 
     def __post_init__(self) -> None:
         for name in BACK_ENDS:
@@ -82,6 +83,9 @@ def agent(
     planning = {ROS_NAMES[name]: value for name, value in choices.model or ()}
     planning |= {} if choices.replans is None else {"replan_budget": choices.replans}
     planning |= {"profiles": str(choices.profiles)} if choices.profiles else {}
+    parts = {name: getattr(choices, name) for name in ("segmenter", *BACK_ENDS)}
+    planning |= {"launched_with": " ".join(f"{name}={each}" for name, each in parts.items())}
+    planning |= {} if choices.key_frames else {"key_frames": False}
     own: dict[str, Parameters] = {
         "planner": planning,
         "perception": {"segmenter": choices.segmenter},

@@ -166,6 +166,10 @@ class MujocoWorld:
         ids = colours[..., 0] + (colours[..., 1].astype(np.uint16) << 8)
         return Images(camera.intrinsics, depth, labels[ids], latency=optics.latency)
 
+    def film(self, name: str) -> NDArray[np.uint8]:
+        """A camera's colours with no noise drawn, so that keeping them cannot change a run."""
+        return self._render(self._mounted(name), *self._robot.cameras[name].size, segment=False)[0]
+
     def glimpse(self) -> Images:
         camera, name = self._robot.guard_camera, self._robot.guard.camera
         depth = self._render(self._mounted(name), *camera.size, segment=True)[1]

@@ -9,6 +9,7 @@ from ensue.perception.perceiver import Perceiver
 from ensue.perception.segmenters import Setup, make_segmenter, offer
 from ensue.ros.convert import encode
 from ensue.ros.feed import Feed
+from ensue.ros.filming import Filmer
 from ensue.ros.graph import ON_HARDWARE
 from ensue.ros.node import EnsueNode, spin
 from ensue.ros.posture import Posture
@@ -37,6 +38,7 @@ class PerceptionNode(EnsueNode):
             Feed(self, camera, reads, transforms, posture.body if posture else None, self._look)
             for camera in self.robot.cameras
         ]
+        self._filmer = Filmer(self, transforms)
         self._retry, self._trouble = self.every(_RETRY, self._look), ""
         self.every(_REVIEW, self._review)
 

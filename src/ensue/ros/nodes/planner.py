@@ -13,16 +13,19 @@ from rclpy.task import Future
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from ensue.executive.archive import QUOTA_MB
 from ensue.executive.context import Settings
 from ensue.executive.executive import Executive, TaskRun
 from ensue.executive.journal import Journal
-from ensue.model.files import InputError
+from ensue.executive.recorder import Recorder, file_texts, started
+from ensue.model.files import InputError, locate
 from ensue.model.profiles import Profiles, usual_folder
 from ensue.planning.engine import Engine
 from ensue.planning.planner import Planner
 from ensue.ros.actions import OneGoalServer
 from ensue.ros.advice import adviser_of
 from ensue.ros.convert import decode, encode
+from ensue.ros.filming import Film
 from ensue.ros.heartbeat import PERIOD
 from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
 from ensue.ros.peers import Peers
@@ -58,6 +61,12 @@ class PlannerNode(EnsueNode):
         except TaskError as error:
             raise InputError(error.message) from None
         self._memory = self._executive.memory
+        self._film = Film(self, self.setting("key_frames", True, "Whether to keep camera views."))
+        quota = self.setting("quota_mb", QUOTA_MB, "The journal's size, at most.", (1, 10**6))
+        described = self._describe()
+        self._recorder = Recorder(
+            self._executive, self._film.cameras, lambda: started() | described, quota
+        )
         self._paused = self.create_publisher(String, "paused", LATCHED)
         self._announced: str | None = None
         self._announce()
@@ -72,6 +81,15 @@ class PlannerNode(EnsueNode):
         self._timer = self.every(_TICK, self._tick)
         self._timer.cancel()
         self._server = OneGoalServer(self, RunTask, "run_task", self._begin)
+
+    def _describe(self) -> dict[str, str]:
+        """The configuration, for reports. A model's key is no parameter, and so not in it."""
+        others = self.setting("launched_with", "", "The other nodes' choices, as NAME=VALUE.")
+        found = dict(each.partition("=")[::2] for each in others.split())
+        given = {name: str(each.value) for name, each in self.get_parameters_by_prefix("").items()}
+        shown = ("task_planner", "llm_model", "use_sim_time", "quota_mb")
+        found |= {name: given[name] for name in shown if given[name]}
+        return found | file_texts(**{what: locate(what, given[what]) for what in ("robot", "site")})
 
     def _announce(self) -> None:
         """Latch any interlock, and tell the nodes that move the robot of a pause."""
@@ -115,6 +133,7 @@ class PlannerNode(EnsueNode):
         self._reported = Progress("")
         self.get_logger().info(f"task {self._run.id} for {goal.user!r}: {goal.request[:200]!r}")
         self._clock_seen = self.now, time.monotonic()
+        self._film.switch(not goal.plan_only)
         self._timer.reset()
 
     def _pass_on(self, message: msg.Event) -> None:
@@ -138,7 +157,8 @@ class PlannerNode(EnsueNode):
         if handle.is_cancel_requested:
             run.cancel()
         self._announce()
-        progress = run.step(self._task_time(run), self.belief)
+        now, belief = self._task_time(run), self.belief
+        progress = run.step(now, belief)
         self._announce()
         for event in progress.events:
             if event.source == self.get_name():
@@ -146,7 +166,9 @@ class PlannerNode(EnsueNode):
         if progress.events or progress != self._reported:
             self._reported = progress
             handle.publish_feedback(encode(progress, RunTask.Feedback))
+        self._recorder.follow(run, progress.events, now, belief)
         if run.result:
+            self._film.switch(False)
             self._timer.cancel()
             self._run = None
             self.get_logger().info(
