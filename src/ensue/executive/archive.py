@@ -11,7 +11,7 @@ from ensue.state.stored import dumps, loads
 from ensue.state.variables import Variable
 
 QUOTA_MB = 250
-_FOR_FRAMES = 0.8
+_FOR_FRAMES = 0.5
 """The share of the quota that key frames may take."""
 _AT_A_TIME = 20
 """The most tasks that are dropped in one go, so that the planner is not held up."""

@@ -52,11 +52,17 @@ class Filmer:
         subscribe = partial(node.create_subscription, qos_profile=NEWEST, raw=True)
         for name, camera in node.robot.cameras.items():
             self._images[name].clear()
-            self._subscriptions.append(subscribe(Image, camera.color, self._images[name].append))
+            self._subscriptions.append(subscribe(Image, camera.color, partial(self._keep, name)))
             for topic in (camera.color_info, camera.info):
-                keep = partial(self._infos.__setitem__, topic)
+                keep = partial(self._keep_info, topic)
                 self._subscriptions.append(subscribe(CameraInfo, topic, keep))
         self._timer.reset()
+
+    def _keep(self, name: str, image: bytes) -> None:
+        self._images[name].append(image)
+
+    def _keep_info(self, topic: str, info: bytes) -> None:
+        self._infos[topic] = info
 
     def _publish(self) -> None:
         for name, images in self._images.items():
