@@ -76,8 +76,8 @@ class Transition:
         return Inputs(own, others, present)
 
     def predict(self, query: Query) -> Prediction:
-        own = _stack(query.own, self.schema.own, 1)
-        others = _stack(query.others, self.schema.others, 2) if query.others else None
+        own = stack(query.own, self.schema.own, 1)
+        others = stack(query.others, self.schema.others, 2) if query.others else None
         if others is None:
             others = np.zeros((len(own), 0, len(self.schema.others)))
         if len(others) != len(own) or not len(own):
@@ -113,11 +113,18 @@ class Transition:
         return mine & (theirs | (present == 0)).all(axis=1)
 
     def save(self, path: Path) -> None:
-        about = {"format": FORMAT, "schema": self.schema.signature, "command": self.command}
-        write_whole(path, safetensors.numpy.save(self.weights, about))
+        write_weights(path, self.weights, self.schema.signature, self.command)
 
 
-def load(path: Path, schema: Schema[Any, Any]) -> Transition:
+def write_weights(path: Path, weights: dict[str, Floats], signature: str, command: str) -> None:
+    about = {"format": FORMAT, "schema": signature, "command": command}
+    write_whole(path, safetensors.numpy.save(weights, about))
+
+
+def read_weights(
+    path: Path, signature: str, wanted: dict[str, tuple[int, ...]]
+) -> tuple[dict[str, Floats], str]:
+    """Weights of the wanted shapes, and the command that made them."""
     try:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise ValueError(f"expected a file of at most {MAX_BYTES // 10**6} MB")
@@ -125,22 +132,28 @@ def load(path: Path, schema: Schema[Any, Any]) -> Transition:
             about = file.metadata() or {}
             if about.get("format") != FORMAT:
                 raise ValueError(f"it has format {about.get('format')!r}, not {FORMAT!r}")
-            if about.get("schema") != schema.signature:
-                raise ValueError(f"its weights are for another schema than {schema.action}'s")
+            if about.get("schema") != signature:
+                raise ValueError("its weights are for another schema or model: train them anew")
             weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        if {name: each.shape for name, each in weights.items()} != shapes(schema, Sparse()):
+        if {name: each.shape for name, each in weights.items()} != wanted:
             raise ValueError("its weights are for another network")
         sound = all(
             each.dtype == np.float32 and np.isfinite(each).all() for each in weights.values()
         )
-        if not (sound and (weights["scale"] > 0).all()):
+        if not (sound and np.all(weights.get("scale", 1) > 0)):
             raise ValueError("its weights are not all finite 32-bit numbers")
     except (OSError, TypeError, ValueError, safetensors.SafetensorError) as error:
         raise ModelError(Refusal.WRONG_WEIGHTS, f"{path}: {error}") from None
-    return Transition(schema, weights, command=about.get("command", ""))
+    return weights, about.get("command", "")
 
 
-def _stack(columns: Columns, features: Sequence[Feature], axes: int) -> Array:
+def load(path: Path, schema: Schema[Any, Any]) -> Transition:
+    weights, command = read_weights(path, schema.signature, shapes(schema, Sparse()))
+    return Transition(schema, weights, command=command)
+
+
+def stack(columns: Columns, features: Sequence[Feature], axes: int) -> Array:
+    """The features' columns side by side, once they have been checked."""
     names = [each.name for each in features]
     for name in columns:
         if name not in names:
