@@ -19,12 +19,9 @@ from ensue.model.site import Site, as_place, load_site
 from ensue.perception.capture import Capture, capture
 from ensue.perception.sketch import sketch
 from ensue.ros.snapshot import NoSnapshotError, Snapshot, take_snapshot
-from ensue.state import geometry
 from ensue.state.geometry import Pose
 
 _DOMAIN = "kitchen"
-_UNMOVED = 0.03
-"""Metres and radians."""
 
 
 def main(options: argparse.Namespace) -> Outcome:
@@ -74,10 +71,8 @@ def _place(seen: Snapshot, robot: Robot, known: Site | None) -> tuple[Pose, list
         raise NoSnapshotError(f"{lack}, nor from {robot.frames.odom}: start the base's driver")
     if known is None:
         return odometry, [f"{lack}, so the new site's origin is that of the odometry"]
-    # The odometry began at the start, or else the site was made in this same odometry frame.
-    for base in (known.start_pose @ odometry, odometry):
-        if max(geometry.separation(geometry.flattened(base), known.start_pose)) < _UNMOVED:
-            return base, [f"{lack}, so the base is taken to stand at the site's `start`"]
+    if (origin := known.odometry_origin(odometry)) is not None:
+        return origin @ odometry, [f"{lack}, so the base is taken to stand at the site's `start`"]
     raise NoSnapshotError(f"{lack}, and the base has left the site's `start`: start localisation")
 
 

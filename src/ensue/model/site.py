@@ -22,6 +22,8 @@ from ensue.state.variables import ELSEWHERE, GRIPPER, NOTHING
 
 _RESTING = 0.03
 """A piece or a region stands on whatever has its top within this of its bottom."""
+_UNMOVED = 0.03
+"""Metres and radians."""
 _ROOM_AROUND = 2.0
 
 
@@ -96,6 +98,15 @@ class Site(Entry):
     @property
     def start_pose(self) -> Pose:
         return on_floor(self.start)
+
+    def odometry_origin(self, odometry: Pose) -> Pose | None:
+        """With no localisation: the odometry frame in the map, if the base stands at ``start``."""
+        # The odometry began at the start, or else the site was made in this same odometry frame.
+        for origin in (self.start_pose, np.eye(4)):
+            base = geometry.flattened(origin @ odometry)
+            if max(geometry.separation(base, self.start_pose)) < _UNMOVED:
+                return origin
+        return None
 
     @cached_property
     def station_poses(self) -> dict[str, Pose]:

@@ -16,6 +16,30 @@ from ensue.state.geometry import Array, Pose, View
 Mask = NDArray[np.bool_]
 Colours = NDArray[np.uint8]
 """Rows x columns x red, green and blue."""
+DEPTHS = (0.02, 20.0)
+"""Metres. A median depth outside these is in another unit than it claims."""
+SHUTTER = 0.04
+_STEADY = (0.002, 0.003)
+_LEAST_VALID = 0.1
+
+
+def is_steady(before: Pose, camera: Pose) -> bool:
+    """Whether an image can be used, given where its camera was ``SHUTTER`` seconds before."""
+    return all(np.less(geometry.separation(before, camera), _STEADY))
+
+
+def checked_depth(depth: NDArray[np.float32], form: str) -> NDArray[np.float32]:
+    """Depth in too small a unit would show every object to be gone."""
+    sample = depth[::8, ::8]
+    valid = sample[np.isfinite(sample)]
+    if len(valid) > _LEAST_VALID * sample.size and not (
+        DEPTHS[0] < (median := float(np.median(valid))) < DEPTHS[1]
+    ):
+        raise InputError(
+            f"its depth in {form} reads as {median:.3g} m, which is the wrong unit: "
+            "fractions (32FC1) must be metres, and whole numbers (16UC1) millimetres"
+        )
+    return depth
 
 
 @dataclass(frozen=True, eq=False)

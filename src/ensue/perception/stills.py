@@ -46,24 +46,28 @@ def open_colour(path: Path) -> Image.Image:
 
 
 def _depth(path: Path) -> NDArray[np.float32]:
-    """Whole numbers are millimetres and fractions metres, as in ROS."""
     try:
         is_array = path.suffix.lower() == ".npy"
         values = np.load(path, mmap_mode="r") if is_array else np.asarray(open_image(path, path))
     except (OSError, ValueError, EOFError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    return in_metres(values, path)
+
+
+def in_metres(values: NDArray[Any], name: object) -> NDArray[np.float32]:
+    """Whole numbers are millimetres and fractions metres, as in ROS."""
     values = np.squeeze(values)
     numeric = values.dtype.kind in "uif" and values.itemsize > 1
     if not (numeric and values.ndim == 2 and 0 < values.size <= MAX_PIXELS):
         raise InputError(
-            f"{path}: depth must be one channel of 16 or 32 bits, not {values.dtype} in the shape "
+            f"{name}: depth must be one channel of 16 or 32 bits, not {values.dtype} in the shape "
             f"{values.shape}; a picture of depth, as made for viewing, has lost the distances"
         )
     depth = np.array(values, np.float32) / (1 if values.dtype.kind == "f" else 1000)
     return np.where(np.isfinite(depth) & (depth > 0), depth, np.nan).astype(np.float32)
 
 
-def _intrinsics(given: str, width: int, height: int) -> tuple[float, ...]:
+def read_intrinsics(given: str, width: int, height: int, what: str) -> tuple[float, ...]:
     """Four numbers, or a file as ROS's calibration writes it, or a ``CameraInfo`` in YAML."""
     try:
         if Path(given).is_file() or Path(given).suffix.lower() in (".yaml", ".yml", ".json"):
@@ -78,14 +82,14 @@ def _intrinsics(given: str, width: int, height: int) -> tuple[float, ...]:
             fx, fy, cx, cy = map(float, given.replace(",", " ").split())
     except (KeyError, TypeError, AttributeError, ValueError, ZeroDivisionError, OSError):
         raise InputError(
-            f"--intrinsics: {given}: give FX,FY,CX,CY in pixels, or a camera info file "
+            f"{what}: {given}: give FX,FY,CX,CY in pixels, or a camera info file "
             "with the nine numbers of `k` or of `camera_matrix`"
         ) from None
     fields = (math.degrees(2 * math.atan2(width / 2, focal)) for focal in (fx, fy))
     centred = abs(cx / width - 0.5) < 0.25 and abs(cy / height - 0.5) < 0.25
     if not (centred and all(_FIELD[0] < each < _FIELD[1] for each in fields)):
         raise InputError(
-            f"--intrinsics: fx {fx:g}, fy {fy:g}, cx {cx:g} and cy {cy:g} do not suit an image "
+            f"{what}: fx {fx:g}, fy {fy:g}, cx {cx:g} and cy {cy:g} do not suit an image "
             f"of {width} x {height}: check their order, and the size that they were measured at"
         )
     return fx, fy, cx, cy
@@ -100,7 +104,7 @@ def read_pair(colour: Path, depth: Path, intrinsics: str) -> Frame:
             f"{depth} is {width} x {height} and {colour} is {picture.width} x {picture.height}: "
             "the depth must be registered to the colour image"
         )
-    lens = _intrinsics(intrinsics, *picture.size)
+    lens = read_intrinsics(intrinsics, *picture.size, "--intrinsics")
     view = View(np.eye(4), tuple(each * width / picture.width for each in lens), depths)
     colours = np.asarray(picture.convert("RGB"))
     return Frame(0.0, str(depth), view, picture=Picture(0.0, np.eye(4), lens, colours))

@@ -1,11 +1,13 @@
 """Frames from a rosbag2. No ROS is needed."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from posixpath import commonpath
 from typing import Any
 
 from rosbags.highlevel import AnyReader
+from rosbags.rosbag2 import Reader
 from rosbags.typesys import Stores, get_typestore
 
 from ensue.model.files import InputError, unknown
@@ -23,10 +25,18 @@ _APART = 0.1
 """Seconds between images that are still taken to show the same scene."""
 
 
-class _Bag:
+class Bag:
     def __init__(self, reader: AnyReader) -> None:
         self._reader = reader
         self.types = {name: each.msgtype for name, each in reader.topics.items() if each.msgcount}
+        self.span = reader.start_time, reader.end_time
+        """In nanoseconds."""
+
+    @property
+    def notes(self) -> dict[str, str]:
+        """The ``custom_data`` of its metadata."""
+        (reader,) = self._reader.readers
+        return (isinstance(reader, Reader) and reader.storage.metadata.custom) or {}
 
     def topics(self, *types: str) -> list[str]:
         return [name for name, kind in self.types.items() if kind in types]
@@ -36,6 +46,13 @@ class _Bag:
         connections = self._reader.topics[topic].connections
         for connection, time, data in self._reader.messages(connections, start, stop):
             yield time, self._reader.deserialize(data, connection.msgtype)
+
+    def together(self, topics: Iterable[str]) -> Iterator[tuple[str, Message]]:
+        """Several topics' messages, in the order of recording, each with its topic."""
+        wanted = set(topics)
+        connections = [each for each in self._reader.connections if each.topic in wanted]
+        for each, _, data in self._reader.messages(connections):
+            yield each.topic, self._reader.deserialize(data, each.msgtype)
 
     def first(self, topic: str) -> Message:
         return next(self.read(topic))[1]
@@ -89,7 +106,7 @@ def _choose(option: str, given: str | None, usable: list[str], likely: list[str]
     raise InputError(f"it has no {option} topic" + f" among {', '.join(usable)}" * bool(usable))
 
 
-def _frames(bag: _Bag, span: tuple[int, int], count: int, **given: str | None) -> Iterator[Frame]:
+def _frames(bag: Bag, count: int, **given: str | None) -> Iterator[Frame]:
     images = bag.topics(*_IMAGES)
     depths = [each for each in images if bag.is_depth(each)]
     named = [each for each in images if "depth" in each]  # Its encoding will then be refused.
@@ -104,7 +121,7 @@ def _frames(bag: _Bag, span: tuple[int, int], count: int, **given: str | None) -
     if not (info := bag.info(depth)):
         raise InputError(f"it has no camera_info for {depth}: record that topic too")
     colour_info, transforms = bag.info(colour), bag.transforms()
-    last = None
+    last, span = None, bag.span
     for index in range(count):
         wanted = span[0] + (span[1] - span[0]) * index // count
         for time, image in bag.read(depth, wanted if last is None else max(wanted, last + 1)):
@@ -123,17 +140,15 @@ def _frames(bag: _Bag, span: tuple[int, int], count: int, **given: str | None) -
         raise InputError(f"no image of {depth} has {partners} stamped within {_APART:g} s of it")
 
 
-def read_bag(path: Path, count: int, **topics: str | None) -> list[Frame]:
-    """Up to so many frames, evenly spread. ``topics`` has ``depth``, ``color``, and ``detections``
-    if those are wanted: each a topic, or None to take the only one that suits.
-    """
+@contextlib.contextmanager
+def open_bag(path: Path) -> Iterator[Bag]:
+    """Whatever goes wrong in reading it is an ``InputError`` that begins with its path."""
     bag = path.parent if path.name == "metadata.yaml" else path
     if not bag.exists():
         raise InputError(f"{path}: no such bag")
     try:
         with AnyReader([bag], default_typestore=get_typestore(Stores.ROS2_JAZZY)) as reader:
-            span = reader.start_time, reader.end_time
-            return list(_frames(_Bag(reader), span, count, **topics))
+            yield Bag(reader)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except Exception as error:  # Each storage format and compression has errors of its own.
@@ -141,3 +156,11 @@ def read_bag(path: Path, count: int, **topics: str | None) -> list[Frame]:
             f"{path}: not a whole rosbag2 ({str(error) or type(error).__name__}). If the recording "
             "was cut off, try `ros2 bag reindex`, or `mcap recover` on its file"
         ) from None
+
+
+def read_bag(path: Path, count: int, **topics: str | None) -> list[Frame]:
+    """Up to so many frames, evenly spread. ``topics`` has ``depth``, ``color``, and ``detections``
+    if those are wanted: each a topic, or None to take the only one that suits.
+    """
+    with open_bag(path) as bag:
+        return list(_frames(bag, count, **topics))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Image
 
-from ensue.ros.plain import PIXELS, depth_of
+from ensue.ros.plain import depth_of, image_fields
 from ensue.ros.plain import seconds as seconds
 from ensue.ros.plain import to_matrix as to_matrix
 from ensue.state.geometry import Pose
@@ -48,9 +48,8 @@ def to_transform(pose: Pose, parent: str, child: str, time: float) -> shapes.Tra
 
 
 def to_image(pixels: NDArray[Any], encoding: str) -> Image:
-    height, width = pixels.shape[:2]
-    data = pixels.astype(f"<{PIXELS[encoding][0]}", copy=False).tobytes()
-    image = Image(height=height, width=width, encoding=encoding, step=len(data) // height)
+    fields, data = image_fields(pixels, encoding)
+    image = Image(**fields)
     image.data.frombytes(data)
     return image
 

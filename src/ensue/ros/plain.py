@@ -1,6 +1,7 @@
 """Reads standard messages by their fields alone, so that those from a bag need no ROS."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,6 @@ from ensue.state.geometry import Pose, View
 
 Message = Any
 """From rclpy or from rosbags."""
-DEPTHS = (0.02, 20.0)
-"""Metres. A median depth outside these is in another unit than its encoding's."""
 PIXELS = {
     "32FC1": ("f4", 1),
     "16UC1": ("u2", 1),
@@ -31,9 +30,35 @@ def seconds(time: Message) -> float:
     return round(time.sec + time.nanosec * 1e-9, 6)
 
 
+def stamp_of(message: Message) -> float:
+    return seconds(message.header.stamp)
+
+
 def to_matrix(position: Message, rotation: Message) -> Pose:
     turn = Rotation.from_quat([rotation.x, rotation.y, rotation.z, rotation.w])
     return geometry.rigid(turn.as_matrix(), [position.x, position.y, position.z])
+
+
+def image_fields(pixels: NDArray[Any], encoding: str) -> tuple[dict[str, Any], bytes]:
+    """Those of an ``Image``, and its data."""
+    height, width = pixels.shape[:2]
+    data = pixels.astype(f"<{PIXELS[encoding][0]}", copy=False).tobytes()
+    fields = {"height": height, "width": width, "encoding": encoding, "step": len(data) // height}
+    return fields, data
+
+
+def lens_fields(intrinsics: Sequence[float], width: int, height: int) -> dict[str, Any]:
+    """Those of the ``CameraInfo`` of a lens with no distortion."""
+    fx, fy, cx, cy = intrinsics
+    return {
+        "width": width,
+        "height": height,
+        "distortion_model": "plumb_bob",
+        "d": np.zeros(5),
+        "k": np.array([fx, 0, cx, 0, fy, cy, 0, 0, 1]),
+        "r": np.eye(3).ravel(),
+        "p": np.array([fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0]),
+    }
 
 
 def _bridged(image: Message, encoding: str) -> NDArray[Any]:

@@ -28,13 +28,13 @@ class Messages:
     detections: Message | None = None
 
 
-def _colours(image: Message) -> Colours:
+def decode_colours(image: Message) -> Colours:
     if hasattr(image, "encoding"):
         return np.ascontiguousarray(colours_of(image))
     return np.asarray(open_image(io.BytesIO(image.data), image.format).convert("RGB"))
 
 
-def _depth(image: Message) -> NDArray[np.float32]:
+def decode_depth(image: Message) -> NDArray[np.float32]:
     if hasattr(image, "encoding"):
         return depth_of(image)
     if "compressedDepth" not in image.format or "rvl" in image.format or len(image.data) < _PNG:
@@ -61,7 +61,7 @@ def sightings_of(detections: Message) -> tuple[Sighting, ...]:
 def frame_of(name: str, given: Messages, transforms: TransformBuffer) -> Frame:
     """In the depth camera's optical frame. ``name`` is for messages, such as the depth's topic."""
     try:
-        depth, colours = _depth(given.depth), _colours(given.color)
+        depth, colours = decode_depth(given.depth), decode_colours(given.color)
         view = View(np.eye(4), intrinsics_of(given.info, depth.shape[1]), depth)
         own, other = given.depth.header.frame_id, given.color.header.frame_id
         if (pose := transforms.lookup(own, other)) is None:

@@ -7,7 +7,7 @@ from collections import deque
 import numpy as np
 from roboplan.core import interpolatePose
 
-from ensue.ros.plain import Message, seconds, to_matrix
+from ensue.ros.plain import Message, stamp_of, to_matrix
 from ensue.state.geometry import Pose, invert
 
 _HISTORY = 1000
@@ -17,12 +17,12 @@ def _matrix(message: Message) -> Pose:
     return to_matrix(message.transform.translation, message.transform.rotation)
 
 
-def _time(message: Message) -> float:
-    return seconds(message.header.stamp)
-
-
 class TransformBuffer:
-    def __init__(self) -> None:
+    def __init__(self, length: int | None = _HISTORY, overhang: float = 0.0) -> None:
+        """Keeps so many of each link's transforms, or all. The first and the last are taken to hold
+        for ``overhang`` seconds more, as at the ends of a recording.
+        """
+        self._length, self._overhang = length, overhang
         self.parents: dict[str, str] = {}
         """Of every frame that has been heard of."""
         self._moving: dict[str, deque[Message]] = {}
@@ -31,12 +31,14 @@ class TransformBuffer:
     def keep(self, message: Message) -> None:
         for each in message.transforms:
             self.parents[each.child_frame_id] = each.header.frame_id
-            self._moving.setdefault(each.child_frame_id, deque(maxlen=_HISTORY)).append(each)
+            self._moving.setdefault(each.child_frame_id, deque(maxlen=self._length)).append(each)
 
     def keep_static(self, message: Message) -> None:
         for each in message.transforms:
-            self.parents[each.child_frame_id] = each.header.frame_id
-            self._static[each.child_frame_id] = _matrix(each)
+            self.fix(each.header.frame_id, each.child_frame_id, _matrix(each))
+
+    def fix(self, parent: str, child: str, pose: Pose) -> None:
+        self.parents[child], self._static[child] = parent, pose
 
     def ancestry(self, frame: str) -> list[str]:
         """A frame, its parent, and so on up."""
@@ -57,7 +59,7 @@ class TransformBuffer:
         """The time of the stalest link between two frames; infinite if none of them moves."""
         up, down = self._ways_up(a, b) or ([], [])
         moving = (each for each in up + down if each not in self._static)
-        return min((_time(self._moving[each][-1]) for each in moving), default=math.inf)
+        return min((stamp_of(self._moving[each][-1]) for each in moving), default=math.inf)
 
     def lookup(self, target: str, frame: str, time: float | None = None) -> Pose | None:
         """A frame's pose in another, at a time or else the latest. None if not known (yet)."""
@@ -76,12 +78,13 @@ class TransformBuffer:
         history = self._moving[frame]
         if time is None:
             return _matrix(history[-1])
-        index = bisect.bisect_left(history, time, key=_time)
-        if index == len(history) or (index == 0 and _time(history[0]) > time):
-            return None
+        index = bisect.bisect_left(history, time, key=stamp_of)
+        if index in (0, len(history)):
+            end = history[-1 if index else 0]
+            return _matrix(end) if abs(stamp_of(end) - time) <= self._overhang else None
         after = history[index]
-        if _time(after) == time:
+        if stamp_of(after) == time:
             return _matrix(after)
         before = history[index - 1]
-        share = (time - _time(before)) / (_time(after) - _time(before))
+        share = (time - stamp_of(before)) / (stamp_of(after) - stamp_of(before))
         return interpolatePose(_matrix(before), _matrix(after), share)

@@ -8,10 +8,11 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from ensue.model.files import InputError
 from ensue.model.robot import Camera
+from ensue.perception.frames import DEPTHS
 from ensue.ros.doctor.findings import Check, Finding
 from ensue.ros.doctor.probe import Probe
 from ensue.ros.doctor.timing import ENOUGH
-from ensue.ros.plain import DEPTHS, colours_of, depth_of, pixels_of
+from ensue.ros.plain import colours_of, depth_of, pixels_of
 
 _LEAST_VALID = 0.1
 _DISTORTION = 0.01

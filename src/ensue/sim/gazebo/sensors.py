@@ -12,9 +12,10 @@ from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
-from ensue.motion.collisions import CollisionScene
 from ensue.ros.convert import fill_pose, to_image, to_time, to_transform
 from ensue.ros.node import EVERY
+from ensue.ros.plain import lens_fields
+from ensue.ros.skeleton import Skeleton
 from ensue.ros.transforms import STATIC
 from ensue.sim.controllers import BaseController, driven
 from ensue.sim.scene import Scene
@@ -27,7 +28,7 @@ class Sensors:
     def __init__(self, node: Node, scene: Scene) -> None:
         self._robot = robot = scene.robot
         self._labels = np.array([0, *scene.labels], np.uint16)
-        self._kinematics = CollisionScene(robot)
+        self._skeleton = Skeleton(robot)
         self._clock = node.create_publisher(Clock, "/clock", 1)
         self._joints = node.create_publisher(JointState, robot.topics.joint_states, EVERY)
         self._odometry = node.create_publisher(Odometry, "odom", 10)
@@ -47,27 +48,16 @@ class Sensors:
             for part in (_ENCODINGS if name in robot.cameras else ["depth"])
         }
         self._driven = driven(robot)
-        self._links: dict[str, tuple[str, str]] = {}
-        """The parent and the child link of each arm joint."""
-        fixed = []
-        for joint in robot.description().findall("joint"):
-            parent, child = (joint.findall(end)[0].attrib["link"] for end in ("parent", "child"))
-            if joint.attrib["type"] == "fixed":
-                fixed.append(self._transform(np.array(robot.arm.stow), parent, child, 0.0))
-            elif joint.attrib["name"] in robot.joints:
-                self._links[joint.attrib["name"]] = parent, child
+        fixed = [to_transform(*link, 0.0) for link in self._skeleton.fixed]
         if not robot.base and robot.map_frame != robot.root:
             fixed.append(to_transform(scene.start, robot.map_frame, robot.root, 0.0))
         self._static = node.create_publisher(TFMessage, robot.topics.tf_static, STATIC)
         self._static.publish(TFMessage(transforms=fixed))
 
-    def _transform(self, joints: Array, parent: str, child: str, now: float) -> Any:
-        return to_transform(self._kinematics.between(joints, parent, child), parent, child, now)
-
     def publish_state(self, now: float, positions: Array, base: BaseController | None) -> None:
         robot, stamp = self._robot, to_time(now)
         arm = positions[: len(robot.joints)]
-        transforms = [self._transform(arm, *links, now) for links in self._links.values()]
+        transforms = [to_transform(*link, now) for link in self._skeleton.moving(arm)]
         if base:
             transforms.append(to_transform(base.odometry, robot.frames.odom, robot.root, now))
         self._clock.publish(Clock(clock=stamp))
@@ -102,13 +92,8 @@ class Sensors:
         camera = self._cameras[name]
         header = Header(stamp=to_time(time), frame_id=camera.frame)
         if part == "depth" and infos.get_subscription_count():
-            fx, fy, cx, cy = camera.intrinsics
-            info = CameraInfo(header=header, width=camera.size[0], height=camera.size[1])
-            info.distortion_model, info.d = "plumb_bob", [0.0] * 5
-            info.k = np.array([fx, 0, cx, 0, fy, cy, 0, 0, 1])
-            info.p = np.array([fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0])
-            info.r = np.eye(3).ravel()
-            infos.publish(info)
+            lens = lens_fields(camera.intrinsics, *camera.size)
+            infos.publish(CameraInfo(header=header, **lens | {"d": lens["d"].tolist()}))
         if images.get_subscription_count():
             image = to_image(self._labels[pixels] if part == "labels" else pixels, _ENCODINGS[part])
             image.header = header
