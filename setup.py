@@ -39,7 +39,15 @@ setup(
         "sim": ["joblib>=1.4", "matplotlib>=3.7", "mujoco>=4.2"],
         "cluster": ["dask[distributed]"],
         "llm": ["jsonschema>=4.18", "openai>=1.60"],
-        "vision": ["rosbags>=0.10", "torch>=2.4", "torchvision", "transformers>=5"],
+        "vision": [
+            "av>=15",
+            "pyarrow>=15",
+            "rosbags>=0.11",
+            "torch>=2.4",
+            "torchvision",
+            "transformers>=5",
+        ],
+        "lerobot": ["lerobot>=0.4.4"],
         "dev": [
             "gguf",
             "hypothesis",

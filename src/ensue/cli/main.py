@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
-from ensue.cli import people, seeing
+from ensue.cli import people, recording, seeing
 from ensue.cli.models import add_model_options
 
 _EXTRAS = {
@@ -21,7 +21,7 @@ _EXTRAS = {
     "matplotlib": "matplotlib: pip install '.[sim]' in Ensue's checkout",
     "distributed": "Dask: pip install '.[cluster]' in Ensue's checkout",
     **dict.fromkeys(
-        ("rosbags", "torch", "torchvision", "transformers"),
+        ("av", "pyarrow", "rosbags", "torch", "torchvision", "transformers"),
         "the vision extra: pip install '.[vision]' in Ensue's checkout",
     ),
     **dict.fromkeys(
@@ -155,6 +155,7 @@ def parser() -> argparse.ArgumentParser:
     _add_report_command(commands)
     _add_live_commands(commands)
     seeing.add_commands(commands, _whole(1, 100))
+    recording.add_command(commands, _whole)
     people.add_profile_command(commands)
     return root
 

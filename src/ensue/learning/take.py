@@ -17,3 +17,5 @@ class Take:
     """In the order of time, at 10 Hz or more, in the map frame."""
     frames: Callable[[], Iterable[Frame]]
     """Reads the cameras' frames in the order of time, each with the body at its stamp."""
+    simulated: bool = False
+    """Whether it is known to come from a simulator."""

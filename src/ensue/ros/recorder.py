@@ -11,6 +11,7 @@ from pathlib import Path
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
+from ensue.learning.soundness import slot_of
 from ensue.ros.bag_writer import BagWriter, define
 
 
@@ -80,7 +81,7 @@ class Recorder:
         if stream.latched:
             self._latched[topic].append(data)
         if stream.rate:
-            slot = round(_stamp(data) * stream.rate)
+            slot = slot_of(_stamp(data), stream.rate)
             if slot == self._slots.get(topic):
                 return
             self._slots[topic] = slot

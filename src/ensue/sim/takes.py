@@ -38,7 +38,7 @@ def demonstrate(
     flaw: str | None = None,
     rate: float = 1.25,
 ) -> Demonstration:
-    """``stream`` is ``labels`` or ``color``. Each camera takes ``rate`` frames a second."""
+    """``stream`` is ``labels``, ``color`` or ``both``. A camera takes ``rate`` frames a second."""
     robot, source = scene.robot, f"demonstration {seed}"
     kinematics = CollisionScene(robot)
     bodies, frames = list[Body](), list[Frame]()
@@ -61,16 +61,17 @@ def demonstrate(
                 frames += [_frame(world, kinematics, body, name, stream) for name in robot.cameras]
             over = teacher.step(world.now, joints)
             world.show_hand(teacher.teacher)
-    take = Take(source, bodies, lambda: frames)
+    take = Take(source, bodies, lambda: frames, simulated=True)
     return Demonstration(take, tuple(teacher.boundaries), judge.verdict())
 
 
 def _frame(
     world: MujocoWorld, kinematics: CollisionScene, body: Body, camera: str, stream: str
 ) -> Frame:
-    images = world.capture(camera, stream)
+    images = world.capture(camera, "labels" if stream == "both" else stream)
+    colours = world.capture(camera, "color").colours if stream == "both" else images.colours
     pose = kinematics.pose(body.joints, kinematics.robot.cameras[camera].frame)
     view, picture = View(pose, images.intrinsics, images.depth), None
-    if images.colours is not None:
-        picture = Picture(body.stamp, pose, images.intrinsics, images.colours)
+    if colours is not None:
+        picture = Picture(body.stamp, pose, images.intrinsics, colours)
     return Frame(body.stamp, camera, view, images.labels, picture, body)
