@@ -12,6 +12,8 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
+from ensue.bench.in_mujoco import run_trial
+from ensue.bench.trial import Trial
 from ensue.cli import bench, report, run
 from ensue.cli.main import parser
 from ensue.executive.archive import Adopted, Archive
@@ -23,7 +25,7 @@ from ensue.perception.key_frames import KeyFrame
 from ensue.planning.goals import Meaning
 from ensue.planning.graph import Link
 from ensue.report import folders
-from ensue.report.story import Story
+from ensue.report.story import MOST_FRAMES, Story, read_story, showing
 from ensue.state.calls import Fault, ToolCall
 from ensue.state.dialogue import Question
 from ensue.state.events import Event, Kind
@@ -77,9 +79,6 @@ def frame(stamp, side=48):
 
 
 def test_a_disturbed_run_is_explained_and_recording_does_not_change_it(opened, tmp_path):
-    from ensue.bench.in_mujoco import run_trial
-    from ensue.bench.trial import Trial
-
     shelf, site = "<b>shelf</b>", yaml.safe_load(files.locate("site", "workcell").read_text())
     site["regions"][shelf] = site["regions"].pop("cupboard")
     (tmp_path / "site.yaml").write_text(yaml.safe_dump(site))
@@ -206,6 +205,17 @@ def test_a_look_on_demand_is_not_taken_for_the_plan_s():
     assert places((look, pick, place), look, pick, place, look) == [0, 1, 2, None]
     assert places((pick, place, look), look, pick, place, look) == [None, 0, 1, 2]
     assert places((look, pick, place), pick, place, None, pick, place) == [1, 2, 1, 2]
+
+
+def test_a_long_task_s_page_has_fewer_frames_and_still_those_of_its_failures():
+    archive, picture = Archive(Journal()), frame(0.0, 8)
+    archive.journal.begin("a1", 0.0, Task("go"))
+    archive.journal.append("a1", [Event(777.0, Kind.FAILURE, "planner", "slipped")])
+    for stamp in range(3 * MOST_FRAMES):
+        archive.add_frame("a1", replace(picture, stamp=float(stamp)), [], 10**9)
+    (film,) = read_story(archive, "a1").films.values()
+    assert MOST_FRAMES / 2 < len(film) <= MOST_FRAMES
+    assert (showing(film, 777.0).stamp, film[-1].stamp) == (777, 3 * MOST_FRAMES - 1)
 
 
 def finished_run(output, name, kept=False):

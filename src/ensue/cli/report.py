@@ -59,7 +59,8 @@ def _story(run: Path, journal: Path | None, options: argparse.Namespace) -> tupl
             folders.write_summary(folder, replace(summary, kept=options.keep))
         return replace(
             story,
-            result=story.result or summary.result,
+            # When a node dies, the journal knows only that the task was cancelled.
+            result=summary.result or story.result,
             configuration=summary.configuration | story.configuration,
             truth=summary.truth,
             names=summary.names,

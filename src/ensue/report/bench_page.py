@@ -25,6 +25,8 @@ _TITLES = {
     "tsr": "task success rate",
     "pgc": "goal conditions met",
     "inh": "bystanders handled rightly",
+    "planner_s": "task planning",
+    "trial_wall_s": "wall time of a trial",
 }
 _HEADINGS = {"%": "Rates", "ms": "Times", "s": "Times", "MB": "Memory"}
 _ENSUE = "Ensue"
@@ -56,13 +58,16 @@ def _contender(row: Row) -> str:
     return str(ModelOptions(**model)) if model else _ENSUE
 
 
+def _contenders(rows: Sequence[Row]) -> list[str]:
+    return sorted(set(map(_contender, rows)), key=lambda name: (name != _ENSUE, name))
+
+
 def _groups(rows: Sequence[Row]) -> Groups:
     by_contender = defaultdict(list)
     for row in sorted(rows, key=lambda each: each["trial"]["seed"]):
         by_contender[_contender(row)].append(row)
     order = dict.fromkeys(row["trial"]["scene"] for row in rows)
-    scenes = {name: tamp.by_scene(by_contender[name]) for name in map(_contender, rows[:1])}
-    scenes |= {name: tamp.by_scene(each) for name, each in by_contender.items()}
+    scenes = {name: tamp.by_scene(by_contender[name]) for name in _contenders(rows)}
     return {name: {s: each[s] for s in order if s in each} for name, each in scenes.items()}
 
 
@@ -186,7 +191,7 @@ def of_results(path: Path) -> str:
             upset, _, calm = disturbance.groups(rows)
             figures, failures = {"": disturbance.figures(rows)}, tamp.failures(upset + calm)
         else:
-            names = dict.fromkeys(map(_contender, rows))
+            names = _contenders(rows)
             figures = {n: tamp.figures([r for r in rows if _contender(r) == n]) for n in names}
             failures = tamp.failures(rows)
         seeds = [each["seed"] for each in trials]

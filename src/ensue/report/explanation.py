@@ -153,4 +153,4 @@ def troubles(story: Story) -> list[Trouble]:
         remedies = [each.removeprefix(f"{name}: ") for each in tried if name]
         messages = Counter(each.message for each in (*earlier, last))
         found.append(Trouble(last.action, last, messages, remedies))
-    return sorted(found, key=lambda each: -each.messages.total())
+    return sorted(found, key=lambda each: (-each.messages.total(), -each.last.stamp))

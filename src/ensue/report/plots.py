@@ -49,7 +49,7 @@ def _rows(names: Sequence[str], series: int = 1) -> Iterator[Axes]:
         axes.set_yticks(range(len(names)), [_label(each) for each in names])
         axes.set_ylim(len(names) - 0.5, -0.5)
         axes.spines[:].set_visible(False)
-        axes.tick_params(length=0)
+        axes.tick_params(length=0, pad=7)
         axes.grid(axis="x")
         axes.set_axisbelow(True)
         yield axes
@@ -88,8 +88,8 @@ def intervals(series: Mapping[str, Mapping[str, Figure]], unit: str) -> Markup:
                 if figure.value is None:
                     continue
                 y = names.index(name) + offset
-                span = figure.interval or (0, figure.value)
-                axes.plot(span, (y, y), color=colour, alpha=0.3, lw=5, solid_capstyle="butt")
+                span, width = (figure.interval, 5) if figure.interval else ((0, figure.value), 1)
+                axes.plot(span, (y, y), color=colour, alpha=0.3, lw=width, solid_capstyle="butt")
                 axes.plot(figure.value, y, "o", color=colour, ms=6, clip_on=False)
         if unit == "%":
             axes.set_xlim(0, 1)
@@ -111,7 +111,7 @@ def strips(series: Mapping[str, Mapping[str, Sequence[tuple[float, bool]]]], uni
             x, y, ok = np.array(points, float).T
             y += offset + rng.uniform(-0.2, 0.2, len(y)) / len(series)
             axes.plot(x[ok > 0], y[ok > 0], "o", color=colour, alpha=0.55, ms=4.5, mew=0)
-            axes.plot(x[ok == 0], y[ok == 0], "x", color=_COLOURS["bad"], ms=5, mew=1.3)
+            axes.plot(x[ok == 0], y[ok == 0], "x", color=_COLOURS["bad"], ms=5, clip_on=False)
         axes.set_xlim(left=0)
         axes.set_xlabel(unit)
         return _svg(axes)

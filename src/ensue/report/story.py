@@ -129,7 +129,7 @@ class Story:
 
     def reason_for(self, plan: Adopted) -> str:
         told = (e for e in self.events[::-1] if e.kind is Kind.PLAN and e.stamp == plan.stamp)
-        return next((each.message.rpartition(" => ")[0] for each in told), "a detour, to regrasp")
+        return next((each.message.rpartition(" => ")[0] for each in told), "mended on the spot")
 
     @cached_property
     def goal(self) -> list[Condition]:
