@@ -191,6 +191,16 @@ def _endurance(options: argparse.Namespace) -> Report:
     return _report(figures, failed, folder)
 
 
+def _graph(options: argparse.Namespace) -> Report:
+    from ensue.bench import resting
+
+    count, folder = options.trials or resting.TRIALS, run_folder(options, "graph")
+    with _progress("graph", count) as advance:
+        figures = resting.measure(options.seed, count, folder.resolve(), advance)
+    _show(figures)
+    return _report(figures, {}, folder)
+
+
 def _preferences(options: argparse.Namespace) -> Report:
     from ensue.bench import preferences
 
@@ -261,6 +271,7 @@ _SUITES = {
     "disturbance": _disturbance,
     "reaction": _reaction,
     "endurance": _endurance,
+    "graph": _graph,
     "perception": _perception,
     "shapes": _shapes,
     "preferences": _preferences,

@@ -98,17 +98,24 @@ class Supervisor:
                 return f"{name} exited with status {child.returncode}: {last} (see {log})"
         return None
 
+    def retire(self, name: str) -> None:
+        """End one process for good. The others go on."""
+        _end([self.children.pop(name)])
+
     def stop(self) -> None:
         """The nodes first, so that they can still cancel their goals; then the simulator."""
         for last in (False, True):
-            group = [child for name, child in self.children.items() if (name == SIMULATOR) == last]
-            for child in group:
-                child.send_signal(signal.SIGINT)
-            limit = time.monotonic() + _GRACE
-            for child in group:
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    child.wait(max(0.0, limit - time.monotonic()))
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(child.pid, signal.SIGKILL)
-                child.wait()
+            _end([child for name, child in self.children.items() if (name == SIMULATOR) == last])
         sweep_shared_memory()
+
+
+def _end(group: list[subprocess.Popen[bytes]]) -> None:
+    for child in group:
+        child.send_signal(signal.SIGINT)
+    limit = time.monotonic() + _GRACE
+    for child in group:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            child.wait(max(0.0, limit - time.monotonic()))
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)
+        child.wait()

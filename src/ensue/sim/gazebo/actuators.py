@@ -37,6 +37,8 @@ class Actuators:
 
     def _drive(self, command: Twist | TwistStamped) -> None:
         twist = getattr(command, "twist", command)
+        if twist.linear.x or twist.angular.z:
+            self._stopwatch.mark("drive")
         self._controllers.drive(twist.linear.x, twist.angular.z)
 
     def _follow(self, goal: FollowJointTrajectory.Goal) -> None:
