@@ -4,31 +4,13 @@
 import sys
 
 import rclpy
-from ensue_ros.action import RunTask
-from rclpy.action import ActionClient
 
+from ensue.ros.tasks import Tasks
 
-def show(message: RunTask.Impl.FeedbackMessage) -> None:
-    for event in message.feedback.events:
-        print(f"{event.kind}: {event.message}")
-
-
-def main() -> int:
-    rclpy.init()
-    node = rclpy.create_node("send_task")
-    client = ActionClient(node, RunTask, "run_task")
-    if not client.wait_for_server(timeout_sec=30.0):
-        sys.exit("Ensue's planner is not up")
-    sent = client.send_goal_async(RunTask.Goal(request=sys.argv[1], user="example"), show)
-    rclpy.spin_until_future_complete(node, sent)
-    if not sent.result().accepted:
-        sys.exit("rejected: another task is running")
-    ended = sent.result().get_result_async()
-    rclpy.spin_until_future_complete(node, ended)
-    result = ended.result().result
-    print(f"success={result.success} error_code={result.error_code}: {result.message}")
-    return 0 if result.success else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+rclpy.init()
+node = rclpy.create_node("send_task")
+task = Tasks(node).send(sys.argv[1], on_event=lambda event: print(f"{event.kind}: {event.message}"))
+node.create_timer(600.0, task.cancel)
+rclpy.spin_until_future_complete(node, task.future)
+print(f"{task.result.verdict}: {task.result.message}")
+sys.exit(not task.result.success)

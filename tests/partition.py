@@ -76,7 +76,7 @@ def cut_a_task(live):
     shell("ip link set near up")
     moving = np.abs(after - after[-1]).max(axis=1) > 0.002
     live.wait(job.poll, LONG)
-    result = live.client.result(job)
+    result = job.result
     return {
         "share_of_the_cut_moving": float(moving.mean()),
         "events": [f"{e.kind}: {e.message}" for each in feedback for e in each.events],

@@ -1,11 +1,13 @@
 """The ROS graph in Gazebo: real processes, called through the RunTask action."""
 
+import importlib
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,10 +15,12 @@ import psutil
 import pytest
 from ensue_ros.srv import Tell
 from helpers import ENSUE, KITCHEN, ensue_json
+from rosbags.highlevel import AnyReader
 from std_msgs.msg import Bool
 from watching import LONG, Joints
 
 from ensue.bench.in_gazebo import live_graph
+from ensue.cli.main import parser
 from ensue.model.profiles import Profiles
 from ensue.ros import graph
 from ensue.ros.tool_client import run_tool
@@ -32,12 +36,48 @@ EXAMPLE = Path(__file__).parents[1] / "examples" / "send_task.py"
 def test_a_kitchen_is_cleared_through_the_action(scene_file, tmp_path):
     expect = {"soup": "cupboard", "mug": "box"}
     scene = scene_file("soup soup_can box", "mug mug cupboard", request=KITCHEN, expect=expect)
-    status, report = ensue_json("run", scene, "--sim", "gazebo", "--seed", 7, "--output", tmp_path)
+    status, report = ensue_json(
+        "run", scene, "--sim", "gazebo", "--seed", 7, "--bag", "--output", tmp_path
+    )
     assert (status, report["success"], report["truth"]["success"]) == (0, True, True), report
     assert [e["message"] for e in report["events"] if e["kind"] == "discovery"] == [
         "found soup_can#1 in box"
     ]
     assert {"tool": "pick", "args": ["soup"], "ok": True} in report["actions"]
+    check_the_bag(Path(report["run"]) / "bag", report)
+
+
+def check_the_bag(path, report):
+    """It is read with no types but those that it holds itself."""
+    found = defaultdict(list)
+    with AnyReader([path]) as bag:
+        for connection, _, data in bag.messages():
+            found[connection.topic].append(bag.deserialize(data, connection.msgtype))
+        assert bag.end_time * 1e-9 <= report["sim_s"]
+    drawn = {"/tf", "/tf_static", "/scan", "/head/color/image_raw", "/head/depth/camera_info"}
+    assert drawn | {"/joint_states", "/state", "/markers/site", "/markers/plan"} < set(found)
+    assert "found soup_can#1 in box" in [each.message for each in found["/events"]]
+    names = {status.name for each in found["/diagnostics"] for status in each.status}
+    assert {f"ensue: /{name}" for name in graph.NODES} < names
+
+
+def command(*words):
+    """In this process, whose environment is the simulation's."""
+    options = parser().parse_args(words)
+    return importlib.import_module(f"ensue.cli.{options.command}").main(options)
+
+
+def check_what_a_latecomer_is_shown():
+    _, seen = command("watch", "--once")
+    assert seen["tree"][0].endswith(": put the sugar in the cupboard")
+    assert "place(sugar#1, cupboard)" in seen["tree"][-1]
+    assert ("held", "sugar#1") in [(each["name"], each["value"]) for each in seen["state"]]
+    planner = seen["nodes"]["planner"]
+    assert (planner["level"], planner["message"]) == (
+        "WARN",
+        "paused: the pause service was called",
+    )
+    assert int(planner["memory_mb"]) > 0
 
 
 def call(live, service):
@@ -61,7 +101,8 @@ def check_that_only_a_resume_ends_a_pause(live, joints):
         return joints.come_to_rest(within=1.5)
 
     assert halts_at(lambda: call(live, "pause"))
-    assert call(live, "resume")
+    check_what_a_latecomer_is_shown()
+    assert command("resume")[0]
     assert halts_at(lambda: button.publish(Bool(data=True)))
     assert not call(live, "resume"), "the button is still down"
     button.publish(Bool(data=False))
@@ -73,15 +114,15 @@ def check_that_only_a_resume_ends_a_pause(live, joints):
     assert joints.start_moving()
     assert call(live, "stop")
     assert live.wait(job.poll, LONG)
-    assert live.client.result(job).error_code is ErrorCode.STOPPED
+    assert job.result.error_code is ErrorCode.STOPPED
     assert call(live, "resume")
 
 
 def check_questions_and_profiles(live, memory):
-    asked = live.run(Task("put the sugar away", user="ann", plan_only=True))
-    assert (asked.error_code, "cupboard" in asked.choices) == (ErrorCode.NEEDS_ANSWER, True)
-    planned = live.run(Task(task_id=asked.task_id, answer="on the lid"))
-    assert planned.plan[-1].args == ("sugar#1", "box_lid")
+    _, asked = command("send", "put the sugar away", "--user=ann", "--plan-only")
+    assert (asked["error_code"], "cupboard" in asked["choices"]) == ("NEEDS_ANSWER", True)
+    done, planned = command("send", "--task", asked["task_id"], "--answer", "on the lid")
+    assert (done, planned["plan"][-1]["args"]) == (True, ("sugar#1", "box_lid"))
     tell = live.client.node.create_client(Tell, "tell")
     assert live.wait(tell.service_is_ready, LONG)
     for text, is_kept in (("no, sugar goes in the cupboard", True), ("dance", False)):
@@ -103,10 +144,11 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
             live.run(Task(goal=(Clause("sugar", "attic"),))).error_code is ErrorCode.UNKNOWN_REGION
         )
         check_questions_and_profiles(live, tmp_path)
+        assert live.wait(lambda: live.client.connected, LONG)
         early = live.client.send(Task("put the sugar in the cupboard"))
         early.cancel()
         live.wait(early.poll, LONG)
-        assert live.client.result(early).error_code is ErrorCode.CANCELLED
+        assert early.result.error_code is ErrorCode.CANCELLED
         assert joints.come_to_rest(within=0.9)
 
         feedback = []
@@ -114,12 +156,13 @@ def test_one_graph_refuses_rejects_cancels_and_carries_on(scene_file, tmp_path):
         job = live.client.send(Task(goal=(goal,), user="test"), feedback.append)
         assert live.wait(lambda: feedback, LONG)
         second = live.run(Task("open the box"))
-        assert second.message == "planner rejected the goal"
+        assert second.message == "the planner is busy with another task"
         assert live.wait(lambda: any(each.action.name == "stow" for each in feedback), LONG)
         job.cancel()
         assert live.wait(job.poll, LONG)
-        result = live.client.result(job)
+        result = job.result
         assert (result.error_code, result.task_id) == (ErrorCode.CANCELLED, feedback[0].task_id)
+        assert job.id == result.task_id
         assert "at(sugar#1) = cupboard" in map(str, result.unmet)
         assert joints.come_to_rest(within=0.9)
         assert 0.015 < joints.latest[7] < 0.025, "the fingers are still on the sugar"

@@ -66,7 +66,7 @@ def test_the_robot_s_launch_refuses_a_wrong_name_and_respawns_a_dead_node(tmp_pa
                 if any(word.endswith("/manipulation") for word in child.cmdline()):
                     child.kill()
             assert client.wait(job.poll, 120)
-            assert client.result(job).success
+            assert job.result.success
         assert log.read_text().count("arm_planner: embedded") == 2
         quick = tmp_path / "quick.yaml"
         with launching.launched(log, "robot", robot=wrong, parameters=quick, **right) as launch:

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import json
-import os
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -13,13 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from ensue.bench.in_gazebo import LiveGraph, live_graph
+from ensue.bench.resting import megabytes
 from ensue.bench.statistics import Figure
 from ensue.executive.journal import Journal
 from ensue.ros import graph
 from ensue.sim.scene import load_scene
 from ensue.state.calls import Fault
 from ensue.state.events import Event
-from ensue.state.task import Clause, ErrorCode, Progress, Result, Task
+from ensue.state.task import Clause, Progress, Task
 
 TRIALS = 50
 _SCENES = ("RG0", "K1", "G1", "ur5")
@@ -49,29 +49,6 @@ Schedule = Callable[[LiveGraph, Ordeal], Callable[[], bool]]
 """Called once the last victim is back. It gives the test of whether the next kill is due."""
 
 
-def persist(
-    live: LiveGraph, task: Task, note: Callable[[Progress], None], each: Callable[[], object]
-) -> Result:
-    """Run a task as a client should: if the planner restarts, go on with it by its id."""
-    known: list[str] = []
-
-    def hear(progress: Progress) -> None:
-        known.append(progress.task_id)
-        note(progress)
-        live.stop_if_paused(progress)
-
-    while True:
-        live.wait(lambda: live.client.ready)
-        job = live.client.send(Task(task_id=known[-1]) if known else task, hear)
-        live.wait(lambda job=job: each() or job.poll())  # type: ignore[misc]
-        result = live.client.result(job)
-        assert result
-        if result.error_code is ErrorCode.UNFINISHED_TASK:
-            known.append(result.task_id)
-        elif result.task_id:
-            return result
-
-
 def _at_random(rng: np.random.Generator) -> Schedule:
     def schedule(_live: LiveGraph, _ordeal: Ordeal) -> Callable[[], bool]:
         due = time.monotonic() + rng.uniform(*_BETWEEN_KILLS)
@@ -92,16 +69,29 @@ def survive(
         is_due: Callable[[], bool] | None = None
         is_back: Callable[[], bool] = lambda: True  # noqa: E731
 
-        def strike() -> None:
+        def strike() -> object:
+            """Gives the result, once there is one."""
             nonlocal is_due, is_back
             victim = next((name for name in victims if name in live.supervisor.children), None)
-            if victim and is_back() and (is_due := is_due or next_kill(live, ordeal))():
+            if (
+                victim
+                and not task.result
+                and is_back()
+                and (is_due := is_due or next_kill(live, ordeal))()
+            ):
                 is_due, is_back = None, live.client.pulses.restart_of(victim)
                 live.supervisor.children[victim].kill()
                 ordeal.kills.append(victims.pop(victims.index(victim)))
+            return task.result
 
-        task = Task(load_scene(scene).request)
-        result = persist(live, task, lambda progress: ordeal.told.extend(progress.events), strike)
+        def note(progress: Progress) -> None:
+            ordeal.told.extend(progress.events)
+            live.stop_if_paused(progress)
+
+        task = live.client.send(Task(load_scene(scene).request), note)
+        live.wait(strike)
+    result = task.result
+    assert result
     with contextlib.closing(Journal(folder / "journal.sqlite3")) as journal:
         stored = Counter(map(_gist, journal.events(result.task_id)))
     ordeal.lost = (Counter(map(_gist, ordeal.told)) - stored).total()
@@ -126,13 +116,6 @@ def kills(count: int, seed: int, folder: Path, tick: Callable[[int], None]) -> l
     return ordeals
 
 
-def _megabytes(live: LiveGraph) -> float:
-    """The resident memory of all the nodes."""
-    pids = (each.pid for name, each in live.supervisor.children.items() if name in graph.NODES)
-    pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids)
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
 def marathon(
     count: int,
     seed: int,
@@ -150,7 +133,7 @@ def marathon(
             began = time.monotonic()
             done += live.run(task).success
             seconds.append(time.monotonic() - began)
-            memory.append(_megabytes(live))
+            memory.append(megabytes(live))
             tick(1)
     part = max(count // 5, 1)
     early, late = slice(min(part, count - 1), 2 * part), slice(-part, None)

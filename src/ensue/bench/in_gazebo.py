@@ -67,12 +67,11 @@ class LiveGraph:
             self.wait(job.poll)
         finally:
             job.cancel()
-            while job.poll() is None:
+            while not job.result and self.supervisor.children["planner"].poll() is None:
                 self.client.spin(0.05)
         self.client.spin(0.1)  # The last feedback may come after the result.
-        result = self.client.result(job)
-        assert result
-        return result
+        assert job.result
+        return job.result
 
 
 @contextlib.contextmanager
@@ -96,8 +95,9 @@ def run_trial(
     gui: bool = False,
     announce: Callable[[str], None] = lambda _: None,
     answer: Answer = lambda _: "",
+    bag: bool = False,
 ) -> Record:
-    """``folder`` takes each process's log and the judge's verdict."""
+    """``folder`` takes each process's log, the judge's verdict, and any bag."""
     began, scene = time.perf_counter(), load_scene(trial.scene)
     require_rigid(scene)
     arrange(scene, trial.seed, trial.scene)
@@ -128,10 +128,16 @@ def run_trial(
         for event in progress.events:
             on_event(event)
 
-    with live_graph(processes, folder) as live:
+    processes += [graph.markers(processes)] if bag else []
+    with live_graph(processes, folder) as live, contextlib.ExitStack() as stack:
         announce(graph.how_to_join(live.domain))
         try:
             live.wait_until_ready()
+            if bag:
+                from ensue.ros.run_bag import recording
+
+                live.client.follow_clock()
+                stack.enter_context(recording(live.client.node, scene.robot, folder / "bag"))
             task = Task(scene.request if trial.request is None else trial.request, user=trial.user)
             result = converse(task, lambda each: live.run(each, note), answer)
         except TaskError as error:

@@ -63,7 +63,7 @@ def _kill_mid_move(live: LiveGraph, task: Task) -> float:
     live.supervisor.children["manipulation"].kill()
     killed = time.monotonic()
     live.wait(job.poll)
-    if not ((result := live.client.result(job)) and result.success):
+    if not ((result := job.result) and result.success):
         raise TaskError(ErrorCode.EXECUTION_FAILED, f"the task did not survive the kill: {result}")
     return killed
 

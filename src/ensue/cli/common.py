@@ -1,9 +1,12 @@
 """What the commands share: checks made before anything starts, and the console."""
 
 import argparse
+import contextlib
 import re
+import signal
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +14,7 @@ from PIL import Image
 from rich.console import Console
 
 from ensue.model.files import InputError, unknown
-from ensue.perception.segmenters import SEGMENTERS
+from ensue.perception.segmenters import segmenter_names
 
 Report = dict[str, Any]
 Outcome = tuple[bool, Report]
@@ -20,14 +23,39 @@ Outcome = tuple[bool, Report]
 console = Console(markup=False, emoji=False, highlight=False)
 
 
+def plain(text: str) -> str:
+    """Requests and names are only ever text: control characters are dropped."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
 def say(text: str, style: str | None = None) -> None:
-    """Print a line. Requests and names are only ever text: control characters are dropped."""
-    console.print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text), style=style, soft_wrap=True)
+    console.print(plain(text), style=style, soft_wrap=True)
+
+
+@contextlib.contextmanager
+def held_signals() -> Iterator[list[int]]:
+    """Ctrl-C and its like are noted, so that the robot can be stopped, and interrupt afterwards."""
+    received: list[int] = []
+    usual = {
+        number: signal.signal(number, lambda each, _: received.append(each))
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+    if received:
+        raise KeyboardInterrupt
+
+
+def check_segmenter(name: str) -> None:
+    if name not in (known := segmenter_names()):
+        raise InputError(f"--segmenter: {unknown('segmenter', name, known)}")
 
 
 def check_simulation(options: argparse.Namespace) -> None:
-    if options.segmenter not in SEGMENTERS:
-        raise InputError(f"--segmenter: {unknown('segmenter', options.segmenter, SEGMENTERS)}")
+    check_segmenter(options.segmenter)
     if options.without and options.sim != "mujoco":
         raise InputError("--without: ablations run in MuJoCo only")
 

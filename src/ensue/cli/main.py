@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
-from ensue.cli import people, recording, seeing
+from ensue.cli import operating, people, recording, seeing
 from ensue.cli.models import add_model_options
 
 _EXTRAS = {
@@ -28,7 +28,10 @@ _EXTRAS = {
         ("openai", "jsonschema"), "the OpenAI client: pip install '.[llm]' in Ensue's checkout"
     ),
     "ray": "Ray: pip install ray",
-    **dict.fromkeys(("rclpy", "ensue_ros"), "ROS 2 and Gazebo: use ./run, or else --sim mujoco"),
+    **dict.fromkeys(
+        ("rclpy", "ensue_ros", "std_srvs", "diagnostic_msgs"),
+        "ROS 2 and Gazebo: use ./run, or else --sim mujoco",
+    ),
 }
 
 
@@ -109,6 +112,7 @@ def parser() -> argparse.ArgumentParser:
         )
         add_model_options(each, comparing=each is bench)
     run.add_argument("--gui", action="store_true", help="open Gazebo's window")
+    run.add_argument("--bag", action="store_true", help="record a rosbag2 of a run in Gazebo")
     run.add_argument("--animation", action="store_true", help="write a GIF of the run")
     run.add_argument("--keep", action="store_true", help="put the run out of the quota's reach")
     bench.add_argument("--report", type=Path, metavar="FILE", help="write a page with plots")
@@ -117,6 +121,7 @@ def parser() -> argparse.ArgumentParser:
         "disturbance",
         "reaction",
         "endurance",
+        "graph",
         "perception",
         "shapes",
         "preferences",
@@ -153,6 +158,7 @@ def parser() -> argparse.ArgumentParser:
     )
     bench.add_argument("--cluster", metavar="ADDRESS", help="a running Dask or Ray cluster")
     _add_report_command(commands)
+    operating.add_commands(commands, _whole(0, 2**32))
     _add_live_commands(commands)
     seeing.add_commands(commands, _whole(1, 100))
     recording.add_command(commands, _whole)

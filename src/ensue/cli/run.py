@@ -12,6 +12,7 @@ from ensue.bench.random_scenes import scene_file
 from ensue.bench.trial import Record, Trial
 from ensue.cli.common import Outcome, check_simulation, run_folder, say
 from ensue.cli.models import with_model
+from ensue.cli.narration import conclude, narrate
 from ensue.cli.people import answerer
 from ensue.executive.recorder import file_texts
 from ensue.model import files
@@ -20,47 +21,11 @@ from ensue.report import folders
 from ensue.sim.arrangement import arrange
 from ensue.sim.optics import sensors_for
 from ensue.sim.scene import load_scene
-from ensue.state.events import Event, Kind
-
-_STYLES = {
-    Kind.DISCOVERY: "bold yellow",
-    Kind.QUESTION: "bold cyan",
-    Kind.CHOICE: "green",
-    Kind.PLAN: "cyan",
-    Kind.FAILURE: "red",
-    Kind.SAFETY_STOP: "bold red",
-    Kind.DISTURBANCE: "magenta",
-    Kind.STAGE_DONE: "dim",
-    Kind.IGNORED: "dim",
-}
-
-
-def narrate(event: Event) -> None:
-    label, text = str(event.kind), event.message
-    if event.kind is Kind.STAGE_STARTED:
-        label = f"stage {event.stage}"
-    elif event.kind is Kind.STAGE_DONE:
-        label, text = "", "verified: " + ", ".join(map(str, event.evidence))
-        if not event.evidence:
-            return
-    elif event.kind is Kind.FAILURE:
-        text = f"{event.action}: " * bool(event.action.name) + text
-        text += f" [{', '.join(filter(None, (event.level, event.code)))}]"
-    say(f"{event.stamp:6.1f} s  {label:<11} {text}", _STYLES.get(event.kind))
 
 
 def _conclude(record: Record) -> None:
     result, truth = record.result, record.truth
-    claim = "success" if result.success else result.error_code.name
-    say(f"\nRobot: {claim}: {result.message}", "bold green" if result.success else "bold red")
-    for condition in result.unmet:
-        say(f"  unmet: {condition}")
-    for label, names in (
-        ("not recognised", result.unidentified),
-        ("not searched", result.unsearched),
-    ):
-        if names and record.actions:
-            say(f"  {label}: {', '.join(names)}")
+    conclude(result, bool(record.actions))
     if truth:
         verdict = {True: "success", False: "failure", None: "nothing to compare with"}[
             truth.success
@@ -105,7 +70,9 @@ def _simulate(trial: Trial, folder: Path, options: argparse.Namespace) -> Record
         from ensue.bench import in_gazebo
 
         say(f"Starting Gazebo and the nodes. Their logs are in {folder / 'logs'}")
-        return in_gazebo.run_trial(trial, folder, narrate, options.gui, say, answerer(options))
+        return in_gazebo.run_trial(
+            trial, folder, narrate, options.gui, say, answerer(options), options.bag
+        )
     from ensue.bench import in_mujoco
 
     trial = replace(trial, journal=folder / folders.JOURNAL)
@@ -116,6 +83,8 @@ def main(options: argparse.Namespace) -> Outcome:
     check_simulation(options)
     if options.gui and options.sim != "gazebo":
         raise InputError("--gui: only --sim gazebo has a window")
+    if options.bag and options.sim != "gazebo":
+        raise InputError("--bag: only --sim gazebo has topics to record")
     if options.gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError("--gui: there is no display to open a window on")
     with tempfile.TemporaryDirectory(prefix="ensue-") as scratch:
@@ -143,6 +112,8 @@ def main(options: argparse.Namespace) -> Outcome:
         _conclude(record)
         if frames and write_gif(frames, record, folder / "run.gif"):
             say(f"Animation: {folder / 'run.gif'}")
+    if options.bag:
+        say(f"Bag: {folder / 'bag'}")
     if cleared := folders.enforce(options.output, quota, folder):
         say(f"Older runs deleted, to stay within {folders.QUOTA}={quota // 10**6}: {len(cleared)}")
     say(f"To see why: ensue report {shlex.quote(str(folder))}")

@@ -2,9 +2,8 @@
 
 import argparse
 import contextlib
-import signal
 
-from ensue.cli.common import Outcome, say
+from ensue.cli.common import Outcome, held_signals, say
 from ensue.model.files import InputError, fold
 from ensue.ros.tool_client import run_tool
 from ensue.ros.visitor import Visitor
@@ -33,18 +32,14 @@ def _call(name: str, words: list[str]) -> ToolCall:
 
 def main(options: argparse.Namespace) -> Outcome:
     call = _call(options.name, options.args)
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda received, _: signals.append(received))
-    with contextlib.closing(Visitor("ensue_tool", options.namespace)) as visitor:
+    visitor = Visitor("ensue_tool", options.namespace)
+    with held_signals() as signals, contextlib.closing(visitor):
         outcome = run_tool(visitor, call, say, lambda: signals)
-    if outcome.code is Fault.BAD_CALL:
-        raise InputError(f"{outcome.code}: {outcome.message}")
-    if outcome.ok:
-        say(f"{call}: done", "bold green")
-    else:
-        say(f"{call}: {outcome.code}: {outcome.message}", "bold red")
-    if signals:
-        raise KeyboardInterrupt
+        if outcome.code is Fault.BAD_CALL:
+            raise InputError(f"{outcome.code}: {outcome.message}")
+        if outcome.ok:
+            say(f"{call}: done", "bold green")
+        else:
+            say(f"{call}: {outcome.code}: {outcome.message}", "bold red")
     report = {"tool": call.name, "args": call.args, "ok": outcome.ok}
     return outcome.ok, report | {"code": outcome.code, "message": outcome.message}

@@ -1,6 +1,7 @@
 """The plan and how far it has got, as an onlooker follows them from the events."""
 
 import re
+from collections.abc import Sequence
 
 from ensue.state.events import Event, Kind
 
@@ -47,3 +48,20 @@ class Outline:
             planned = self.stages[self.done : self.done + 1] == [self.running]
             lines[self.done : self.done + planned] = [f">>> {self.running}"]
         return lines
+
+    def tree(self, bundles: Sequence[range], running: str) -> list[str]:
+        """As the behaviour trees have it: bundles, their stages, and any that is run on demand."""
+        lines = []
+        for number, bundle in enumerate(bundles, 1):
+            lines.append(f"{self._mark(bundle, running)} bundle {number}")
+            for place in (each for each in bundle if each < len(self.stages)):
+                stage = self.stages[place]
+                lines.append(f"    {self._mark(range(place, place + 1), running)} {stage}")
+                if place == self.done and running not in ("", stage):
+                    lines.append(f"        >>> {running}")
+        return lines + [f">>> {running}"] * bool(running and self.done >= len(self.stages))
+
+    def _mark(self, places: range, running: str) -> str:
+        if places.stop <= self.done:
+            return "[x]"
+        return ">>>" if running and self.done in places else "[_]"

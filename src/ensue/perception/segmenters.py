@@ -7,6 +7,7 @@ from typing import Protocol
 
 from scipy import ndimage
 
+from ensue.model import plugins
 from ensue.model.domain import Domain
 from ensue.model.files import InputError, unknown
 from ensue.model.robot import Robot
@@ -50,7 +51,7 @@ class Offer:
     """A segmenter, whose module is imported only when it is chosen."""
 
     maker: str
-    """``module:name`` of what makes it from a ``Setup``."""
+    """``module:name`` of what makes it from a ``Setup``; empty for an entry point."""
     reads: str = "color"
     """The stream that it needs besides depth, by its key in the robot file."""
 
@@ -63,11 +64,17 @@ SEGMENTERS = {
 }
 
 
+def segmenter_names() -> list[str]:
+    return [*SEGMENTERS, *plugins.installed("segmenters", SEGMENTERS)]
+
+
 def offer(name: str) -> Offer:
-    if name not in SEGMENTERS:
-        raise InputError(unknown("segmenter", name, SEGMENTERS))
-    return SEGMENTERS[name]
+    """One from another package reads colour."""
+    if name not in SEGMENTERS and name not in segmenter_names():
+        raise InputError(unknown("segmenter", name, segmenter_names()))
+    return SEGMENTERS.get(name, Offer(""))
 
 
 def make_segmenter(name: str, setup: Setup) -> Segmenter:
-    return pkgutil.resolve_name(offer(name).maker)(setup)
+    maker = offer(name).maker
+    return (pkgutil.resolve_name(maker) if maker else plugins.load("segmenters", name))(setup)

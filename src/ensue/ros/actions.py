@@ -18,6 +18,15 @@ ANSWER_TIME = 5.0
 """Seconds on the steady clock for a server to accept a goal, or to end a cancelled one."""
 
 
+def not_up(name: str) -> str:
+    return f"{name} is not up: launch Ensue, and check the namespace and ROS_DOMAIN_ID"
+
+
+def task_id_of(goal_id: bytes) -> str:
+    """A task is named after its first goal, so its sender knows the id even if no answer comes."""
+    return goal_id.hex()[:12]
+
+
 class ActionJob:
     """A goal sent to a server. A cancel that comes before the goal is accepted is not lost."""
 
@@ -30,6 +39,7 @@ class ActionJob:
         on_feedback: Callable[[Any], None] | None = None,
         lost: Callable[[], Outcome | None] = lambda: None,
         rejected: Fault = Fault.UNAVAILABLE,
+        goal_id: uuid.UUID | None = None,
     ) -> None:
         """``read`` turns the result and its ``GoalStatus`` into an outcome.
 
@@ -41,7 +51,7 @@ class ActionJob:
         self._outcome: Outcome | None = None
         self._cancelled = False
         self._due: float | None = time.monotonic() + ANSWER_TIME
-        self._id = UUID(uuid=list(uuid.uuid4().bytes))
+        self._id = UUID(uuid=list((goal_id or uuid.uuid4()).bytes))
         self.result: Any = None
         if client.server_is_ready():
             feedback = on_feedback and (lambda message: on_feedback(message.feedback))
@@ -74,11 +84,14 @@ class ActionJob:
                 else self._lost()
             )
             if outcome:
-                # The server may be at work on a goal whose acceptance never got here.
-                self._cancelled = True
-                ClientGoalHandle(self._client, self._id, None).cancel_goal_async()
+                self.withdraw()
                 self._outcome = outcome
         return self._outcome
+
+    def withdraw(self) -> None:
+        """Cancel by id: the server may be at work on a goal whose acceptance never got here."""
+        self._cancelled = True
+        ClientGoalHandle(self._client, self._id, None).cancel_goal_async()
 
     def cancel(self) -> None:
         if self._outcome or self._cancelled:

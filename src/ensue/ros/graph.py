@@ -101,6 +101,12 @@ def helpers(agent: list[Process]) -> list[Process]:
     return [Process(name, parameters) for name in HELPERS]
 
 
+def markers(processes: list[Process]) -> Process:
+    """The node that draws for RViz, to go with a simulation's others."""
+    agent = [each for each in processes if each.name != SIMULATOR]
+    return next(each for each in helpers(agent) if each.name == "markers")
+
+
 def simulation(
     scene: str,
     memory: Path,

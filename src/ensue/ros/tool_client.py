@@ -7,7 +7,7 @@ from ensue_ros.action import RunTool
 from rclpy.action import ActionClient
 
 from ensue.ros import graph
-from ensue.ros.actions import ANSWER_TIME, ActionJob
+from ensue.ros.actions import ANSWER_TIME, ActionJob, not_up
 from ensue.ros.convert import decode, encode
 from ensue.ros.node import EVERY
 from ensue.ros.visitor import Visitor
@@ -27,8 +27,7 @@ def run_tool(
     client = ActionClient(node, RunTool, name)
     node.create_subscription(msg.Event, "events", lambda e: tell(f"{e.kind}: {e.message}"), EVERY)
     if not visitor.wait(lambda: unwanted() or client.server_is_ready(), ANSWER_TIME):
-        advice = "launch Ensue, and check --namespace and ROS_DOMAIN_ID"
-        return Outcome(Fault.UNAVAILABLE, f"{name} is not up: {advice}")
+        return Outcome(Fault.UNAVAILABLE, not_up(name))
     if visitor.wait(unwanted, _MEETING):
         return Outcome(Fault.CANCELLED, "cancelled before it began")
     tell(f"{call} is sent to {name}")

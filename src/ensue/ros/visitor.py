@@ -6,12 +6,14 @@ from collections.abc import Callable
 import rclpy
 from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 from rclpy.validate_namespace import validate_namespace
 
 from ensue.model.files import InputError
 
-_GLANCE = 0.05
+_GLANCE, _STEP = 0.05, 0.02
+_FIRST_TICK = 5.0
 
 
 class Visitor:
@@ -35,8 +37,9 @@ class Visitor:
 
     def spin(self, duration: float) -> None:
         end = time.monotonic() + duration
-        while (left := end - time.monotonic()) > 0:
-            self._executor.spin_once(left)
+        while time.monotonic() < end:
+            # With a new timeout rclpy starts its round again, so its last callbacks would starve.
+            self._executor.spin_once(_STEP)
 
     def wait(self, done: Callable[[], object], limit: float) -> bool:
         """Spin until something is so, for at most so many seconds."""
@@ -44,6 +47,13 @@ class Visitor:
         while not done() and time.monotonic() < end:
             self.spin(_GLANCE)
         return bool(done())
+
+    def follow_clock(self) -> Callable[[], float]:
+        """Put this node on simulated time. Gives what reads it, once its first tick has come."""
+        self.node.set_parameters([Parameter("use_sim_time", value=True)])
+        clock = self.node.get_clock()
+        self.wait(lambda: clock.now().nanoseconds, _FIRST_TICK)
+        return lambda: clock.now().nanoseconds * 1e-9
 
     def close(self) -> None:
         self._executor.shutdown()

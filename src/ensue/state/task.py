@@ -110,3 +110,8 @@ class Result:
     """The ids of the objects that were seen and not recognised."""
     unsearched: tuple[str, ...] = ()
     """The regions that were not looked into."""
+
+    @property
+    def verdict(self) -> str:
+        """In a word. A task that only planned has neither succeeded nor failed."""
+        return self.error_code.name if self.error_code else "success" if self.success else "planned"

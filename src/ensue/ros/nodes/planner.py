@@ -1,7 +1,7 @@
 """The planner node: serves ``RunTask``, keeps the journal, and holds the pause."""
 
+import contextlib
 import time
-import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,9 +22,11 @@ from ensue.model.files import InputError, locate
 from ensue.model.profiles import Profiles, usual_folder
 from ensue.planning.engine import Engine
 from ensue.planning.planner import Planner
-from ensue.ros.actions import OneGoalServer
+from ensue.ros.actions import OneGoalServer, task_id_of
 from ensue.ros.advice import adviser_of
+from ensue.ros.bulletin import Bulletin
 from ensue.ros.convert import decode, encode
+from ensue.ros.diagnostics import Health, Level
 from ensue.ros.filming import Film
 from ensue.ros.heartbeat import PERIOD
 from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
@@ -78,6 +80,7 @@ class PlannerNode(EnsueNode):
         self.create_subscription(msg.Event, "events", self._pass_on, EVERY)
         self.follow_state()
         self._run: TaskRun | None = None
+        self._bulletin, self.heart.health = Bulletin(self), self._health
         self._timer = self.every(_TICK, self._tick)
         self._timer.cancel()
         self._server = OneGoalServer(self, RunTask, "run_task", self._begin)
@@ -90,6 +93,19 @@ class PlannerNode(EnsueNode):
         shown = ("task_planner", "llm_model", "use_sim_time", "quota_mb")
         found |= {name: given[name] for name in shown if given[name]}
         return found | file_texts(**{what: locate(what, given[what]) for what in ("robot", "site")})
+
+    def _health(self) -> Health:
+        values: dict[str, object] = {"task": self._run.id} if self._run else {}
+        if trouble := self._peers.trouble():
+            return Health(trouble, Level.ERROR, values)
+        if self._memory.paused:
+            return Health(f"paused: {self._memory.paused}", Level.WARN, values)
+        if self._run:
+            return Health(f"running {self._reported.action}".strip(), values=values)
+        with contextlib.suppress(TaskError):  # The next task reports it.
+            if unfinished := self._memory.journal.unfinished():
+                return Health(f"task {unfinished} is unfinished: resume or discard it", Level.WARN)
+        return Health("idle")
 
     def _announce(self) -> None:
         """Latch any interlock, and tell the nodes that move the robot of a pause."""
@@ -129,7 +145,10 @@ class PlannerNode(EnsueNode):
         return Tell.Response(success=True, message=told.result())
 
     def _begin(self, goal: RunTask.Goal) -> None:
-        self._run = self._executive.start(uuid.uuid4().hex[:12], decode(goal, Task))
+        assert self._server.handle
+        task_id = task_id_of(bytes(self._server.handle.goal_id.uuid))
+        self._run = self._executive.start(task_id, task := decode(goal, Task))
+        self._bulletin.begin(self._run.id, task.request or task.answer)
         self._reported = Progress("")
         self.get_logger().info(f"task {self._run.id} for {goal.user!r}: {goal.request[:200]!r}")
         self._clock_seen = self.now, time.monotonic()
@@ -166,6 +185,7 @@ class PlannerNode(EnsueNode):
         if progress.events or progress != self._reported:
             self._reported = progress
             handle.publish_feedback(encode(progress, RunTask.Feedback))
+        self._bulletin.follow(run, progress)
         self._recorder.follow(run, progress.events, now, belief)
         if run.result:
             self._film.switch(False)
