@@ -8,7 +8,7 @@ import numpy as np
 from roboplan import core, rrt, simple_ik
 from scipy.spatial.transform import Rotation
 
-from ensue.motion.collisions import GROUP, CollisionScene, load_native, resample
+from ensue.motion.collisions import GROUP, CollisionScene, coarse_to_fine, load_native, resample
 from ensue.motion.timing import curve
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose
@@ -23,7 +23,12 @@ _MAX_JUMP = 0.35
 _LIMIT_MARGIN = 0.02
 _ARCHES = ((0.0, 0.0), (0.08, 0.0), (0.04, 0.12), (0.16, 0.05), (0.1, 0.22), (0.28, 0.1))
 """Detours to try before searching: how far up, and how far in towards the shoulder."""
-_SEARCHES = 4
+_BOWS = 96
+_BOW_SPREAD = (0.1, 1.0)
+_WAYPOINT = 0.3
+"""Radians between the waypoints of a path with corners, so that its curve stays close to it."""
+_SEARCH_STEPS = (0.04, 0.025, 0.015, 0.015, 0.015)
+"""How closely each search in turn checks its moves. What it finds is then checked in full."""
 _BATCH = 24
 _RELAXED = 2.6
 """A posture further than this from the ready one, in radians, is kept for last."""
@@ -163,12 +168,28 @@ class ArmPlanner:
         yield [start, goal]
         for arch in _ARCHES:
             yield self._reshape([start, goal], up, *arch)
+        if up is None:
+            yield from self._bows(start, goal)
         yield from self._searches(start, goal, up)
 
+    def _bows(self, start: Array, goal: Array) -> Iterator[Path]:
+        """Curves through one posture drawn near the middle, the shortest first.
+
+        One that fails costs a few checks, and one that works needs no shortening.
+        """
+        spreads = np.linspace(*_BOW_SPREAD, _BOWS)[:, None]
+        middles = (start + goal) / 2 + spreads * self.rng.normal(size=(_BOWS, len(start)))
+        limits = self.scene.lower + _LIMIT_MARGIN, self.scene.upper - _LIMIT_MARGIN
+        middles = np.clip(middles, *limits)
+        lengths = sum(np.linalg.norm(middles - end, axis=1) for end in (start, goal))
+        for middle in middles[np.argsort(lengths)]:
+            if all(map(self.scene.is_free, (middle, (start + middle) / 2, (middle + goal) / 2))):
+                yield resample([start, middle, goal], _WAYPOINT)
+
     def _searches(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
-        for _ in range(_SEARCHES):
-            if path := self._search(start, goal):
-                yield resample(path, 0.3)
+        for step in _SEARCH_STEPS:
+            if path := self._search(start, goal, step):
+                yield resample(path, _WAYPOINT)
                 if up is not None:
                     yield from (self._reshape(path, up, *arch) for arch in _ARCHES[:3])
 
@@ -181,8 +202,9 @@ class ArmPlanner:
     def _reshape(self, path: Path, up: Array | None, height: float, inward: float) -> Path | None:
         """Arch a path, and level the direction ``up`` (TCP frame) all along it."""
         dense = resample(path, 0.2)
-        shaped = [dense[0]]
-        for index, guide in enumerate(dense[1:-1], start=1):
+        shaped = list(dense)
+        for index in (at for at in coarse_to_fine(len(dense) - 1) if at):
+            guide = dense[index]
             target = self.scene.pose(guide)
             x, y, _ = self.scene.shoulder - target[:3, 3]
             pull = inward / max(math.hypot(x, y), 2 * inward, 1e-3)
@@ -193,21 +215,19 @@ class ArmPlanner:
                 level, _ = Rotation.align_vectors([0, 0, 1], target[:3, :3] @ up)
                 target[:3, :3] = level.as_matrix() @ target[:3, :3]
             joints = self.solve(target, guide)
-            if joints is None:
+            if joints is None or not self.scene.is_free(joints):
                 return None
-            shaped.append(joints)
-        return [*shaped, dense[-1]]
+            shaped[index] = joints
+        return shaped
 
-    def _search(self, start: Array, goal: Array) -> Path | None:
+    def _search(self, start: Array, goal: Array, step: float) -> Path | None:
         seed = int(self.rng.integers(2**31))
-        options = rrt.RRTOptions(
-            GROUP, 2000, 1.0, collision_check_step_size=0.015, rrt_connect=True
-        )
+        options = rrt.RRTOptions(GROUP, 2000, 1.0, collision_check_step_size=step, rrt_connect=True)
         search = rrt.RRT(self.scene.native, options)
         search.setRngSeed(seed)
         try:
             found = search.plan(self._configuration(start), self._configuration(goal))
         except RuntimeError:
             return None
-        shorten = core.PathShortcuttingOptions(GROUP, 0.015, seed=seed)
+        shorten = core.PathShortcuttingOptions(GROUP, step, max_iters=30, seed=seed)
         return list(core.PathShortcutter(self.scene.native, shorten).shortcut(found).positions)

@@ -1,5 +1,6 @@
 """The robot among boxes and voxels: forward kinematics and collision checks, on roboplan."""
 
+import functools
 import itertools
 import math
 from collections import Counter
@@ -89,6 +90,7 @@ class CollisionScene:
 
     def _rebuild(self) -> None:
         self.native = load_native(self.robot)
+        self._context: core.SceneContext | None = None
         self._filter: core.RobotBodyFilter | None = None
         self._boxes: dict[str, bool] = {}
         """Every box in the scene, and whether it is attached to the hand."""
@@ -110,7 +112,7 @@ class CollisionScene:
         obstacles = [box.grown(berth) for box in obstacles] if berth else obstacles
         if len(self._boxes) > len(obstacles) + len(carried) + _SPARE_BOXES:
             self._rebuild()
-        self.base = base
+        self.base, self._context = base, None
         self._open(gap)
         self.native.setJointPositions(self._full)
         placed = {name: _PARKED[attached] for name, attached in self._boxes.items()}
@@ -206,9 +208,18 @@ class CollisionScene:
 
     def is_clear(self, path: Sequence[Array], step: float = 0.015) -> bool:
         """Whether straight joint-space moves through the waypoints are free at every step."""
-        # A fresh context catches the rare contact that the scene's own broad phase misses.
-        context = core.SceneContext(self.native)
-        return not any(context.hasCollisions(self._expand(q)) for q in resample(path, step))
+        # A context made since the boxes were placed catches the rare contact that the scene's own
+        # broad phase misses.
+        context = self._context = self._context or core.SceneContext(self.native)
+        dense = resample(path, step)
+        order = coarse_to_fine(len(dense))
+        return not any(context.hasCollisions(self._expand(dense[at])) for at in order)
+
+
+@functools.cache
+def coarse_to_fine(count: int) -> list[int]:
+    """The places along a path, in an order that finds an obstacle anywhere on it early."""
+    return sorted(range(count), key=lambda at: -(at & -at))
 
 
 def resample(path: Sequence[Array], step: float) -> list[Array]:
@@ -216,5 +227,5 @@ def resample(path: Sequence[Array], step: float) -> list[Array]:
     dense = [path[0]]
     for a, b in itertools.pairwise(path):
         count = math.ceil(np.abs(b - a).max() / step)
-        dense.extend(np.linspace(a, b, count + 1)[1:])
+        dense.extend(np.linspace(a, b, count + 1)[1:] if count != 1 else [b])
     return dense

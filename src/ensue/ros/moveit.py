@@ -145,7 +145,7 @@ class MoveItPlanner(ArmPlanner):
     def _candidates(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
         return self._searches(start, goal, up)
 
-    def _search(self, start: Array, goal: Array) -> Path | None:
+    def _search(self, start: Array, goal: Array, step: float) -> Path | None:
         found = self._plan("free", start, robot_state=self._state(goal))
         return found and [start, *_thinned(found)[1:-1], goal]
 
