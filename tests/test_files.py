@@ -54,6 +54,10 @@ def refusal(path, load=load_scene):
         ("expect", "disturbances: [{during: pik, do: drop}]\nexpect", "did you mean 'pick'?"),
         ("expect", "disturbances: [{during: pick, do: move}]\nexpect", "needs the key 'to'"),
         ("expect", "disturbances: [{after: pick, do: nuge}]\nexpect", "did you mean 'nudge'?"),
+        ("blocking: true", "blocking: !!int x", "objects[1].blocking: Input should be a valid"),
+        ("blocking: true", "blocking: !!map x", "expected a mapping node"),
+        ("expect", "---\nexpect", "expected a single document"),
+        ("layout: kitchen", "layout: ~nobody_here/" + "x" * 300 + ".yaml", "no such site file"),
         ("put the mug in the box", "!!python/name:os.system ''", "could not determine"),
     ],
 )
@@ -69,6 +73,8 @@ def test_a_faulty_scene_is_refused_with_its_cause(tmp_path, old, new, says):
         b"\xef\xbb\xbf" + CLEAN.encode(),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.encode("utf-16"),
+        CLEAN.replace(": ", ":\u00a0").replace("kitchen", "kitchen\u200b").encode(),
+        CLEAN.replace("true", "!!bool true").encode(),
         CLEAN.replace("layout: kitchen", "Layout :  Kitchen  ").encode(),
         CLEAN.replace("soup_can", "Soup Can").replace("box_lid", "Box-Lid").encode(),
         CLEAN.replace("true", "Yes").replace("expect", "disturbances:\nexpect").encode(),
@@ -104,9 +110,10 @@ def test_any_text_can_name_an_object(tmp_path, name):
             + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
             "more than 100000 values",
         ),
+        (f"x: &a {'word ' * 100_000}\ny: [{'*a, ' * 100}]", "more than 100000 values"),
         ("#" * 1_000_001, "larger than 1000000 bytes"),
     ],
-    ids=["empty", "deep", "endless", "aliases", "large"],
+    ids=["empty", "deep", "endless", "aliases", "long aliases", "large"],
 )
 def test_files_past_the_limits_are_refused(tmp_path, content, says):
     path = tmp_path / "huge.yaml"
@@ -141,6 +148,25 @@ def test_a_faulty_domain_is_refused_with_its_cause(tmp_path, content, says):
     path = tmp_path / "domain.yaml"
     path.write_text(f"extends: kitchen\n{content}\n")
     assert says in refusal(path, load_domain)
+
+
+@pytest.mark.parametrize("name", ["гарячий", "熱い"])
+def test_a_domain_takes_names_in_any_script_and_keywords_in_any_case(tmp_path, name):
+    path = tmp_path / "domain.yaml"
+    path.write_text(
+        f"extends: Kitchen\nvariables: {{{name}: {{About: OBJECT}}}}\n"
+        f"skills: {{warm: {{tool: wait, args: {{It: Object}}, effects: ['{name}(It)']}}}}",
+        encoding="utf-8",
+    )
+    domain = load_domain(path)
+    variable = domain.skills["warm"].effects[0].then[0].variable
+    assert domain.variables[variable.name].about == domain.skills["warm"].args["it"] == "object"
+
+
+def test_a_file_in_a_windows_code_page_is_refused_at_its_line(tmp_path):
+    path = tmp_path / "scene.yaml"
+    path.write_bytes(CLEAN.replace("soup,", "purée,").encode("cp1252"))
+    assert "line 5: not UTF-8 text" in refusal(path)
 
 
 def test_a_domain_that_extends_itself_is_refused(tmp_path):
