@@ -32,5 +32,13 @@ def mean(values: Sequence[float]) -> Figure:
     return Figure(float(np.mean(values)), (float(low), float(high)))
 
 
+def ratio(above: Sequence[float], below: Sequence[float]) -> Figure:
+    """Of the sums of paired values, with a percentile bootstrap's interval."""
+    drawn = np.random.default_rng(0).integers(len(above), size=(2000, len(above)))
+    ratios = np.take(above, drawn).sum(axis=1) / np.take(below, drawn).sum(axis=1)
+    low, high = np.percentile(ratios, [2.5, 97.5])
+    return Figure(sum(above) / sum(below), (float(low), float(high)))
+
+
 def is_right(row: Row) -> bool:
     return bool(row["truth"] and row["truth"]["success"])

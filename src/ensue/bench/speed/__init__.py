@@ -1,0 +1,1 @@
+"""How fast Ensue plans, tracks and starts, beside other tools on the same problems."""
