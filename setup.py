@@ -10,7 +10,7 @@ setup(
     python_requires=">=3.11",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"ensue": ["py.typed", "data/*.*", "data/*/*"]},
+    package_data={"ensue": ["py.typed", "data/*.*", "data/**/*"]},
     install_requires=[
         "example-robot-data>=6",
         "huggingface-hub>=0.30",
@@ -29,6 +29,7 @@ setup(
         "rapidfuzz>=3.9",
         "rich>=13",
         "roboplan==0.7.*",
+        "safetensors>=0.4",
         "scikit-image>=0.24",
         "scipy>=1.17",
         "shapely>=2.1",

@@ -24,6 +24,12 @@ def pytest_runtest_setup(item):
             pytest.skip(f"NOT RUN: needs a ROS install with {', '.join(absent)}")
 
 
+@pytest.fixture(autouse=True)
+def tasks_folder(tmp_path, monkeypatch):
+    """Nothing that a test teaches or mends reaches the user's own tasks, or the next test."""
+    monkeypatch.setenv("ENSUE_TASKS", str(tmp_path / "tasks"))
+
+
 @pytest.fixture
 def site_file(tmp_path):
     """Writes a built-in site, after a function has changed its content."""

@@ -19,6 +19,7 @@ from ensue.executive.executive import TaskRun
 from ensue.executive.recorder import Recorder, started
 from ensue.local.agent import Agent
 from ensue.model.profiles import guest_folder, usual_folder
+from ensue.model.repertoire import Repertoire
 from ensue.motion.arm import ArmPlanner
 from ensue.perception.frames import Picture
 from ensue.perception.key_frames import KeyFrame
@@ -49,7 +50,9 @@ class Simulation:
         self.world = MujocoWorld(scene, placed, optics(sensors, trial.seed))
         self.referee = Referee(scene, self.world, trial.seed)
         settings = Settings(
-            discovery=trial.without != "discovery", verification=trial.without != "verification"
+            discovery=trial.without != "discovery",
+            verification=trial.without != "verification",
+            way=trial.way,
         )
         if trial.replans is not None:
             settings = replace(settings, replan_budget=trial.replans)
@@ -69,6 +72,7 @@ class Simulation:
             arm_planner=arm_planner,
             model=trial.model,
             profiles=usual_folder() if trial.user else guests,
+            repertoire=Repertoire(scene.robot, simulated=True, root=trial.tasks),
         )
         self._filmed = -np.inf
         filmed = scene.robot.cameras if trial.key_frames else ()

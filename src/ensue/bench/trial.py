@@ -41,6 +41,10 @@ class Trial:
     """Who asks. Their stored profile applies, and with no name the scene's does."""
     key_frames: bool = False
     """Whether the journal keeps the cameras' views too, for a report."""
+    tasks: Path | None = None
+    """In place of the usual folder of taught tasks."""
+    way: str = ""
+    """``rule`` or ``policy``, for every taught stage that can do either."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"model": self.model and self.model.model_dump()}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from ensue.executive.journal import Entry
 from ensue.executive.memory import LongTerm
 from ensue.executive.verifier import Check, Verdict
+from ensue.model.repertoire import Repertoire
 from ensue.model.site import Site
 from ensue.planning.goals import Goal, Meaning
 from ensue.planning.operators import Effect, State
@@ -38,6 +39,8 @@ class Settings:
     """If off, objects found after the first plan are ignored. For ablations."""
     verification: bool = True
     """If off, tools are taken at their word and needs are not checked. For ablations."""
+    way: str = ""
+    """``rule`` or ``policy``, for taught stages that can do either, whatever their record."""
 
 
 class Robot(Protocol):
@@ -86,6 +89,7 @@ class Context:
     robot: Robot
     settings: Settings
     memory: LongTerm
+    repertoire: Repertoire | None
     task: Task
     goal: Goal
     task_id: str = ""

@@ -17,6 +17,7 @@ from ensue.language.lexicon import check_length
 from ensue.language.reader import Reader
 from ensue.model.profiles import Profile, Profiles
 from ensue.model.regions import SHUT
+from ensue.model.repertoire import Repertoire
 from ensue.model.site import Site
 from ensue.planning.goals import Goal, Meaning
 from ensue.planning.graph import TaskGraph
@@ -47,12 +48,13 @@ class Executive:
         journal: Journal,
         profiles: Profiles,
         adviser: "Adviser | None" = None,
+        repertoire: Repertoire | None = None,
     ) -> None:
-        """Without an adviser, no language model is used."""
+        """A language model needs an adviser, and taught tasks a repertoire."""
         self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
         self.memory = LongTerm(journal)
         self.reader, self.profiles = Reader(site), profiles
-        self.adviser = adviser
+        self.repertoire, self.adviser = repertoire, adviser
 
     def start(self, task_id: str, task: Task) -> "TaskRun":
         return TaskRun(self, task.task_id or task_id, task)
@@ -69,9 +71,16 @@ class TaskRun:
         self.result: Result | None = None
         """Set once the task has ended and the robot has stopped."""
         self._executive, self._journal = executive, executive.memory.journal
-        site = executive.site
+        repertoire = executive.repertoire
+        site = repertoire.taught(executive.site) if repertoire else executive.site
         self._context = Context(
-            site, executive.robot, executive.settings, executive.memory, task, Goal((), site)
+            site,
+            executive.robot,
+            executive.settings,
+            executive.memory,
+            repertoire,
+            task,
+            Goal((), site),
         )
         self._context.model = executive.adviser.consult() if executive.adviser else None
         self._conversation = Conversation(

@@ -99,6 +99,7 @@ class Mission:
                 unplaceable = tree.error.code is Fault.NO_PLACEMENT
                 blamed = agenda.stages[tree.stop - 1 if unplaceable else agenda.cursor]
                 self._note_failure(tree.error, blamed)
+                self._stages.practice.failed(blamed, tree.error)
                 if tree.error.code not in _BLAMELESS and blamed not in agenda.banned:
                     self._remedy(blamed, tree.error.code)
         finally:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ensue.executive.context import Context, Stage, StageError
+from ensue.executive.practice import UNTRIED, Practice
 from ensue.executive.verifier import Check, Verdict, verify
-from ensue.model.domain import OBSERVED
 from ensue.planning.operators import Effect, Operator, binding, holds
 from ensue.state.calls import Fault, Finished, Outcome, ToolCall
 from ensue.state.events import Kind, Level
@@ -25,7 +25,8 @@ Since = Callable[[Condition], float]
 
 class Stages:
     def __init__(self, context: Context) -> None:
-        self._context = context
+        self._context, self._observed = context, context.site.domain.observed
+        self.practice = Practice(context)
 
     def _operator(self, call: ToolCall) -> Operator:
         situation = self._context.situation
@@ -41,7 +42,11 @@ class Stages:
         if operator is None or not operator.effects:
             return False
         changes = operator.changes(situation.state)
-        return all(situation.state.get(key) == value for key, value in changes.items())
+        slack = {each.key: each.tolerance for each in operator.effects}
+        return all(
+            self._holds(Condition(*key, value, tolerance=slack[key]))
+            for key, value in changes.items()
+        )
 
     def prepare(self, call: ToolCall) -> Steps[None]:
         """L2: see to the needs that are met on demand, then check them all against the scene."""
@@ -72,14 +77,18 @@ class Stages:
     def act(self, call: ToolCall, planned: bool = True) -> Steps[None]:
         """Run the tool, for as long as the skill declares and its invariants hold."""
         context, skill = self._context, self._context.site.domain.skills[call.name]
-        if context.task.confirm and skill.tool != "wait":
-            context.memory.pause(f"next is {call}")
+        call = call.having(**self.practice.parameters(call))
+        is_untried = bool(call.get(UNTRIED, False))
+        if (context.task.confirm or is_untried) and skill.tool != "wait":
+            warning = ", which has never run on this robot as it is now" if is_untried else ""
+            context.memory.pause(f"next is {call}{warning}")
             yield from context.leave_to_move()
             yield from self.prepare(call)
         self._check_pause()
         operator, state = self._operator(call), context.situation.state
         handled = {state.get(("held", ())), *call.args[:1]} if call.name != "navigate" else set()
-        speed = max(context.speed * (_SLOWLY if handled & context.delicate else 1.0), SLOWEST)
+        is_careful = is_untried or handled & context.delicate
+        speed = max(context.speed * (_SLOWLY if is_careful else 1.0), SLOWEST)
         call = call.having(speed=speed) if speed < 1 else call
         context.stages_begun += 1
         effects = operator.firing(state)
@@ -133,7 +142,7 @@ class Stages:
         context, stage = self._context, self._context.stage
         assert stage
         ended = context.moved
-        seen = [e.target for e in stage.effects if e.key[0] in OBSERVED and not e.relative]
+        seen = [e.target for e in stage.effects if e.key[0] in self._observed and not e.relative]
         if observe and context.settings.verification:
             yield from self.confirm(
                 seen,
@@ -144,18 +153,19 @@ class Stages:
             )
         else:
             yield from context.frames()
-        for effect in (each for each in stage.effects if each.key[0] not in OBSERVED):
+        for effect in (each for each in stage.effects if each.key[0] not in self._observed):
             if (yield from self._premises_held(effect, ended)):
                 context.remember({effect.key: stage.changes[effect.key]})
         for lid in (each for each in seen if each.name == "open"):
             context.memory.lids[lid.args[0]] = bool(lid.target), ended
         evidence = tuple(context.belief.variable(each.key) for each in seen)
         context.emit(Kind.STAGE_DONE, str(stage.call), evidence=evidence)
+        self.practice.succeeded(stage.call)
         context.running.pop()
 
     def _premises_held(self, effect: Effect, ended: float) -> Steps[bool]:
         """Meat is cooked only if it really was in the grill, which shows once that is open."""
-        premises = [each for each in effect.when if each.name in OBSERVED]
+        premises = [each for each in effect.when if each.name in self._observed]
         if self._context.settings.verification:
             try:
                 since = partial(self.freshness, ended)
@@ -224,14 +234,14 @@ class Stages:
     ) -> Steps[None]:
         """Establish that conditions hold, looking where they are unknown, or raise."""
         context = self._context
-        remembered = [c for c in conditions if c.name not in OBSERVED and not self._holds(c)]
+        remembered = [c for c in conditions if c.name not in self._observed and not self._holds(c)]
         if remembered:
             raise StageError(level, code, f"{claim} {remembered[0]}", remembered)
         # A need that something be elsewhere is met by an object that has vanished.
         checks = [
             Check(each, since(each))
             for each in conditions
-            if each.name in OBSERVED and not (each.relation == "!=" and self._holds(each))
+            if each.name in self._observed and not (each.relation == "!=" and self._holds(each))
         ]
         verdict = yield from self._ask(checks)
         if not all(verdict.truths):
@@ -288,7 +298,7 @@ class Stages:
             return None
         situation, thing = self._context.situation, condition.args[0]
         track = situation.belief.tracks.get(thing)
-        if condition.name in ("at", "located") and track:
+        if track and condition.name not in ("open", "room", "searched"):
             reachable = track.region in situation.regions and not track.lost
             return ToolCall("look", (track.region,)).having(focus=thing) if reachable else None
         return ToolCall("look", (thing,)) if thing in situation.regions else None

@@ -18,6 +18,14 @@ _MOST_PICKS = 50
 class Asker:
     request: str
     situation: Situation
+    scope: Span | None = None
+    """The part of the request that is being read, if not all of it."""
+
+    @property
+    def text(self) -> str:
+        """The words in scope, each at its place in the request."""
+        start, end = self.scope or (0, len(self.request))
+        return " " * start + self.request[start:end]
 
     def quote(self, span: Span) -> str:
         return repr(self.request[span[0] : span[1]][:80])

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import replace
+from functools import partial
 
 from ensue.language import english
 from ensue.language.english import spoken
@@ -17,6 +18,7 @@ from ensue.language.lexicon import Lexicon, Token, check_length
 from ensue.language.personal import Personal
 from ensue.language.questions import Asker
 from ensue.language.tastes import Tastes
+from ensue.language.taught import read_with_taught
 from ensue.language.unknowns import about_unknown, about_word
 from ensue.language.wishes import without_wish
 from ensue.model.domain import ANYTHING
@@ -43,14 +45,15 @@ class Reader:
         check_length(request, "request")
         ask = Asker(request, situation)
         try:
-            return self._read(ask, profile, is_lasting)
+            read = partial(self._read, profile=profile, is_lasting=is_lasting)
+            return read_with_taught(ask, situation.domain.tasks, read)
         except Unexpected as error:
             raise about_word(error.token, ask) from None
         except InputError as error:
             raise TaskError(ErrorCode.NOT_READY, str(error)) from None
 
     def _read(self, ask: Asker, profile: Profile, is_lasting: bool) -> Reading:
-        referents, tokens = Referents(ask.situation), self.lexicon.tokens(ask.request)
+        referents, tokens = Referents(ask.situation), self.lexicon.tokens(ask.text)
         tokens, wishes = without_wish(tokens, self._tastes)
         is_noted = is_lasting or any(
             t.text.startswith(("remember", "about me")) for t in tokens[:2]

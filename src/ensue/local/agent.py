@@ -18,6 +18,7 @@ from ensue.llm.options import ModelOptions
 from ensue.llm.prompts import Pictures
 from ensue.local.hardware import Drives, Images, Sensors
 from ensue.model.profiles import Profiles, usual_folder
+from ensue.model.repertoire import Repertoire
 from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.motion.arm import ArmPlanner
@@ -94,8 +95,10 @@ class Agent:
         arm_planner: ArmPlanner | None = None,
         model: ModelOptions | None = None,
         profiles: Path | None = None,
+        repertoire: Repertoire | None = None,
     ) -> None:
         site = settle(site, robot)
+        self._site, self._repertoire = site, repertoire or Repertoire(robot, simulated=False)
         self.belief = Belief()
         self.run: TaskRun | None = None
         self.journal = Journal(journal)
@@ -107,6 +110,7 @@ class Agent:
             self.journal,
             Profiles(profiles or usual_folder()),
             self._adviser(model) if model else None,
+            self._repertoire,
         )
         self._robot, self._sensors = robot, sensors
         self._kinematics = CollisionScene(robot)
@@ -120,7 +124,9 @@ class Agent:
         self._estimator = Estimator(robot, site)
         self._guard = _Guard(robot)
         planner = arm_planner or ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))
-        self._manipulation = Manipulation(planner, site, drives, self._guard, fallback)
+        self._manipulation = Manipulation(
+            planner, site, drives, self._guard, self._repertoire, fallback
+        )
         self._navigation = Navigation(robot, site, drives) if robot.base else None
         self._runners = [each for each in (self._navigation, self._manipulation) if each]
         self._now, self._paused = 0.0, False
@@ -145,6 +151,7 @@ class Agent:
     def begin(self, task: Task) -> TaskRun:
         if self.run and not self.run.result:
             raise RuntimeError(f"task {self.run.id} is still running")
+        self._estimator.tasks = self._repertoire.taught(self._site).domain.tasks.values()
         self.run = self.executive.start(uuid.uuid4().hex[:12], task)
         return self.run
 

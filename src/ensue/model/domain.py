@@ -13,6 +13,7 @@ from ensue.model.files import Entry, Format, InputError, Name, require
 from ensue.model.formulas import read_value
 from ensue.model.kinds import Kind
 from ensue.model.skills import Rules, Skill, Sort
+from ensue.model.taught import TOOL, TaughtTask, skill_name
 from ensue.state.belief import UNKNOWN
 from ensue.state.variables import Value
 
@@ -24,6 +25,7 @@ OBSERVED = {
     "open": 1,
     "room": 1,
     "searched": 1,
+    "slippage_detected": 0,
     "stowed": 0,
 }
 """The variables that the state estimator keeps, with the number of arguments of each."""
@@ -83,6 +85,9 @@ class DomainFile(Entry):
 class Domain(DomainFile):
     """A domain file merged with those that it extends."""
 
+    tasks: dict[str, TaughtTask] = Field(default_factory=dict)
+    """Their stages are among the skills."""
+
     @model_validator(mode="after")
     def _check_references(self) -> Self:
         qualities = [*self.properties, *self.variables, *self.traits]
@@ -94,7 +99,7 @@ class Domain(DomainFile):
         for name in qualities:
             if name in OBSERVED or name in FIXED:
                 raise ValueError(f"{name!r} is the name of a built-in variable")
-        arity = OBSERVED | FIXED | dict.fromkeys([*self.properties, *self.variables], 1)
+        arity = self._arity
         for index, rule in enumerate(self.stable):
             rule.check(f"stable[{index}]", (), arity)
         for name, variable in self.variables.items():
@@ -103,16 +108,43 @@ class Domain(DomainFile):
             for index, rule in enumerate(variable.implies):
                 rule.check(f"variables.{name}.implies[{index}]", (), arity)
         for name, skill in self.skills.items():
-            self._check_skill(name, skill, arity)
+            require(f"skills.{name}.tool", "tool", skill.tool or name, TOOLS)
+            self._check_skill(f"skills.{name}", skill)
         return self
 
-    def _check_skill(self, name: str, skill: Skill, arity: dict[str, int]) -> None:
-        require(f"skills.{name}.tool", "tool", skill.tool or name, TOOLS)
+    @property
+    def observed(self) -> dict[str, int]:
+        """The variables that the state estimator keeps, with those of the taught tasks."""
+        tasks = self.tasks.values()
+        return OBSERVED | {name: len(t.roles_of(name)) for t in tasks for name in t.variables}
+
+    @property
+    def _arity(self) -> dict[str, int]:
+        return self.observed | FIXED | dict.fromkeys([*self.properties, *self.variables], 1)
+
+    def with_task(self, name: str, task: TaughtTask, regions: Collection[str]) -> "Domain":
+        """Raises ``ValueError`` if the task does not fit in."""
+        for variable in task.variables.keys() & self._arity.keys():
+            raise ValueError(f"variables.{variable}: the domain or another task has that name")
+        stages = {
+            skill_name(name, key): stage.model_copy(update={"tool": TOOL})
+            for key, stage in task.stages.items()
+        }
+        domain = self.model_copy(
+            update={"tasks": self.tasks | {name: task}, "skills": self.skills | stages}
+        )
+        for key, stage in task.stages.items():
+            domain._check_skill(f"stages.{key}", stage, regions)
+        return domain
+
+    def _check_skill(self, at: str, skill: Skill, regions: Collection[str] = ()) -> None:
+        for sort in skill.args.values():
+            require(f"{at}.args", "sort or kind", sort, [ANYTHING, "region", *self.kinds, *regions])
         for arg in skill.given.values():
-            require(f"skills.{name}.given", "argument", arg, skill.args)
-        changing = [*OBSERVED, *self.variables]
+            require(f"{at}.given", "argument", arg, skill.args)
+        arity, changing = self._arity, [*self.observed, *self.variables]
         for part, rule in skill.rules():
-            entry = f"skills.{name}.{part}"
+            entry = f"{at}.{part}"
             rule.check(entry, [*skill.args, *skill.given], arity)
             effect = part.startswith("effects")
             comparisons = ("=", "!=", ">=", "<=")

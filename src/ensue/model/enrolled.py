@@ -1,19 +1,18 @@
 """Where the user's example views are kept. Each file there names a kind."""
 
-import os
 import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from ensue.model.files import fold
+from ensue.model.keeping import data_folder
 
 NAME = re.compile(r"[^\W\d_]\w{0,59}")
 """Of a kind that no domain file declares."""
 
 
 def user_folder() -> Path:
-    data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
-    return Path(os.environ.get("ENSUE_EXAMPLES") or Path(data, "ensue", "examples")).expanduser()
+    return data_folder("examples")
 
 
 def file_of(kind: str, folder: Path) -> Path:

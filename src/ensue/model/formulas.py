@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ensue.state.variables import Value
+from ensue.state.variables import Value, show, spell
 
 _NAME = r"[^\W\d]\w*"
 _NUMBER = r"-?\d+(?:\.\d+)?"
@@ -22,6 +22,9 @@ class Term:
     name: str
     args: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        return spell(self.name, self.args)
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -31,6 +34,13 @@ class Formula:
     operator: str
     value: Term | Value
     tolerance: float = 0.0
+
+    def __str__(self) -> str:
+        if self.operator == "=" and isinstance(self.value, bool):
+            return f"{'' if self.value else 'not '}{self.variable}"
+        value = self.value if isinstance(self.value, Term) else show(self.value)
+        margin = f" ± {self.tolerance:g}" if self.tolerance else ""
+        return f"{self.variable} {self.operator} {value}{margin}"
 
 
 def _term(text: str) -> Term:

@@ -1,10 +1,7 @@
 """What each user has said and shown of their preferences: one YAML file for each."""
 
-import contextlib
-import fcntl
-import os
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote, unquote
@@ -12,7 +9,7 @@ from urllib.parse import quote, unquote
 import yaml
 from pydantic import Field
 
-from ensue.model import files
+from ensue.model import files, keeping
 from ensue.model.files import Entry, Format, InputError, fold
 
 NOBODY = "default"
@@ -61,8 +58,7 @@ def _updated(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
 
 
 def usual_folder() -> Path:
-    data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "ensue", "profiles")
-    return Path(os.environ.get("ENSUE_PROFILES") or data).expanduser()
+    return keeping.data_folder("profiles")
 
 
 def guest_folder(folder: Path, profile: Profile) -> Path:
@@ -96,23 +92,13 @@ class Profiles:
 
     def change(self, user: str, edit: Callable[[Profile], Profile]) -> Profile:
         """Under a lock, so that a change made by another process meanwhile is not lost."""
-        with self._locked():
+        with keeping.locked(self.folder):
             self._save(user, profile := edit(self.load(user)))
         return profile
 
     def delete(self, user: str) -> None:
-        with self._locked():
+        with keeping.locked(self.folder):
             self.path(user).unlink()
-
-    @contextlib.contextmanager
-    def _locked(self) -> Iterator[None]:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with (self.folder / ".lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                yield
-        except OSError as error:
-            raise InputError(f"{error.filename or self.folder}: {error.strerror}") from None
 
     def _save(self, user: str, profile: Profile) -> None:
         """The old content stays whole until the new is. Only its owner may read the file."""
@@ -120,10 +106,4 @@ class Profiles:
         text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode()
         if len(text) > files.MAX_BYTES:
             raise InputError(f"{path}: would be larger than {files.MAX_BYTES} bytes")
-        draft = path.with_suffix(".new")
-        draft.touch(0o600)
-        with draft.open("wb") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        keeping.replace(path, text, 0o600)

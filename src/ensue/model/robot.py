@@ -5,6 +5,7 @@ Keys marked "for simulators" are not needed for a real robot, whose drivers know
 
 import copy
 import math
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -189,6 +190,8 @@ class Interlock(Entry):
 
 class Robot(Entry):
     format: Format = "1"
+    name: Annotated[Name, Field(pattern=r"^\w[\w.]*$")] = "robot"
+    """What it is taught is kept under this. By default it is from this file's and the URDF's."""
     urdf: tuple[Path, ...] = Field(min_length=1)
     """Files whose links and joints together make one robot."""
     srdf: tuple[Path, ...] = ()
@@ -347,4 +350,8 @@ def load_robot(name: str | Path, beside: Path | None = None) -> Robot:
             if isinstance(keys, dict):
                 usual = {part: f"{files.fold(camera)}/{t}" for part, t in _CAMERA_TOPICS.items()}
                 cameras[camera] = usual | {k: v for k, v in keys.items() if v is not None}
-    return files.validate(Robot, content, path)
+    robot = files.validate(Robot, content, path)
+    if "name" in robot.model_fields_set:
+        return robot
+    names = dict.fromkeys(map(files.fold, (path.stem, robot.urdf[0].name.partition(".")[0])))
+    return robot.model_copy(update={"name": re.sub(r"\W", "_", "_".join(filter(None, names)))})

@@ -1,15 +1,22 @@
 """A skill's declaration: what it needs, what must hold while it runs, and what it changes."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    model_serializer,
+    model_validator,
+)
 
 from ensue.model.files import Entry, Name, Positive, require
 from ensue.model.formulas import Formula, Term, parse
 
 Sort = Literal["object", "region"]
-Written = Annotated[Formula, PlainValidator(parse)]
+Written = Annotated[Formula, PlainValidator(parse), PlainSerializer(str)]
 Formulas = Annotated[
     tuple[Written, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 ]
@@ -21,6 +28,10 @@ class Rule(Entry):
     each: dict[Name, Sort] = Field(default_factory=dict)
     when: Formulas = ()
     then: Formulas
+
+    @model_serializer(mode="wrap")
+    def _as_written(self, usual: Callable[[Self], Any]) -> Any:
+        return usual(self) if self.each or self.when or self.then[1:] else str(self.then[0])
 
     def check(self, entry: str, names: Collection[str], arity: Mapping[str, int]) -> None:
         """Refuse unknown variables and arguments."""
@@ -59,7 +70,8 @@ class Duration(Entry):
 class Skill(Entry):
     tool: Name | None = None
     """The tool that carries it out, if that is not named like the skill."""
-    args: dict[Name, Sort] = Field(default_factory=dict)
+    args: dict[Name, Name] = Field(default_factory=dict)
+    """What each stands for: any ``object``, any ``region``, or an object of one kind."""
     given: dict[Name, Name] = Field(default_factory=dict)
     """Further names, each for the region that an object among the arguments is in."""
     needs: Rules = ()

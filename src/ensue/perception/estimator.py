@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,8 +11,10 @@ import numpy as np
 from ensue.model.regions import AJAR, SHUT, Region
 from ensue.model.robot import Robot
 from ensue.model.site import Site
+from ensue.model.taught import TaughtTask
 from ensue.motion.collisions import CollisionScene
 from ensue.perception.coverage import Coverage
+from ensue.perception.marks import Gauge
 from ensue.perception.survey import Survey
 from ensue.perception.tracker import Tracker
 from ensue.state import geometry
@@ -57,6 +59,9 @@ class Estimator:
         self._bodies: deque[Body] = deque(maxlen=100)
         self._gripping = False
         self._hand_changed = -math.inf
+        self._slipped = False
+        self.tasks: Collection[TaughtTask] = ()
+        """Those whose variables it measures too."""
 
     @property
     def _site(self) -> Site:
@@ -90,7 +95,10 @@ class Estimator:
         changed, self._gripping = gripping != self._gripping, gripping
         if not changed:
             return False
-        self._hand_changed = body.stamp
+        self._hand_changed, self._slipped = (
+            body.stamp,
+            bool(not gripping and body.gap <= 2 * EMPTY_GAP),
+        )
         if gripping and not self._site.handle_at(body.tcp[:3, 3]):
             self._tracker.grasp(body.tcp, body.stamp)
         elif self._tracker.held:
@@ -163,6 +171,9 @@ class Estimator:
     def _variables(self, body: Body) -> Iterator[Variable]:
         tracks, held = self._tracker.tracks, self._tracker.held
         yield Variable("held", (), held.id if held else NOTHING, body.stamp)
+        yield Variable("slippage_detected", (), self._slipped, body.stamp)
+        for task in self.tasks:
+            yield from Gauge(task, self._site, tracks).variables(body)
         tcp = (geometry.invert(body.base) @ body.tcp)[:3, 3]
         yield Variable("stowed", (), math.dist(tcp, self._stow_point) < _AT_STOW, body.stamp)
         for track in tracks.values():

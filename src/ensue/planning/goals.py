@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ensue.model.domain import ANYTHING
 from ensue.model.files import fold, unknown
 from ensue.model.site import Site
+from ensue.model.skills import Rule
+from ensue.model.taught import DONE
 from ensue.planning.operators import State, holds
 from ensue.planning.situation import Situation
 from ensue.state.belief import UNKNOWN, is_object
@@ -42,6 +44,8 @@ class _Claim:
     """How narrow the clause is: it counts its objects, it covers few kinds, it has many filters."""
     has_source: bool
     """Whether it names where its objects are, which may be where an earlier step puts them."""
+    tolerance: float | None = None
+    """Given by a taught task alone, whose claim lapses once a later step moves its object."""
 
 
 _Claims = dict[Key, list[_Claim]]
@@ -102,7 +106,15 @@ class Goal:
         def asked(step: int) -> list[Condition]:
             """What is to hold once a step is done."""
             due = {k: [c for c in each if c.step <= step] for k, each in self._claims.items()}
-            conditions = [Condition(*key, each[-1].target) for key, each in due.items() if each]
+            last = sorted(
+                ((k, each[-1]) for k, each in due.items() if each), key=lambda c: c[1].step
+            )
+            latest = {key[1][0]: claim.step for key, claim in last}
+            conditions = [
+                Condition(*key, each[-1].target, tolerance=each[-1].tolerance or 0.0)
+                for key, each in due.items()
+                if each and (each[-1].tolerance is None or each[-1].step == latest[key[1][0]])
+            ]
             if any(each <= step for each in searching) or any(map(is_lost, conditions)):
                 conditions += [Condition("searched", (name,)) for name in situation.site.regions]
             return conditions
@@ -128,6 +140,11 @@ class Goal:
         for index, clause in sorted(
             enumerate(self.clauses), key=lambda c: (c[1].step, c[1].quantifier == "some")
         ):
+            if clause.variable == DONE:
+                if lacking := self._apply_taught(index, clause, situation):
+                    missing |= dict.fromkeys(lacking)
+                    searching.add(clause.step)
+                continue
             subjects = self._subjects(index, clause, situation)
             open_ended = clause.quantifier == "all" and not _is_one(clause.what, site)
             needed = 0 if open_ended else 1 if clause.quantifier == "all" else clause.count
@@ -152,6 +169,37 @@ class Goal:
                 message = f"no place is given for {key[1][0]}"
                 raise Unclear(ErrorCode.UNKNOWN_REGION, message, (claims[-1].clause,), key[1])
         return tuple(missing), searching
+
+    def _apply_taught(self, index: int, clause: Clause, situation: Situation) -> list[str]:
+        """Cast a taught task's roles, and claim its goal. Gives the kinds that are missing."""
+        task, named = situation.domain.tasks[clause.what], {p.name: p.value for p in clause.where}
+        tracks, cast = situation.belief.tracks, {}
+        for role in task.roles:
+            fit = [
+                name
+                for name in situation.things[role]
+                if named.get(role, name) == name
+                and not (
+                    name in tracks
+                    and tracks[name].lost
+                    and tracks[name].last_seen < situation.began
+                )
+            ]
+            cast[role] = (
+                fit
+                if role in situation.site.regions
+                else self._choose((index, role), fit, 1, True, situation)
+            )
+        if lacking := [role for role, chosen in cast.items() if not chosen]:
+            return lacking
+        rules = tuple(Rule(then=(formula,)) for formula in task.goal)
+        for need in situation.needs(rules, {role: chosen[0] for role, chosen in cast.items()}):
+            wish = need.then
+            self._claim(
+                wish.key,
+                _Claim(wish.target, index, clause.step, (True, 0, 0), False, wish.tolerance),
+            )
+        return []
 
     def _claim(self, key: Key, claim: _Claim) -> None:
         """The narrower of two clauses wins: "the sugar" over "all the groceries"."""
@@ -268,6 +316,13 @@ def check(clause: Clause, site: Site) -> None:
             raise TaskError(code, unknown(what, fold(str(name)), valid))
 
     unreadable, nowhere = ErrorCode.UNREADABLE_REQUEST, ErrorCode.UNKNOWN_REGION
+    if clause.variable == DONE:
+        need(clause.what, "taught task", list(domain.tasks), unreadable)
+        for role in clause.where:
+            need(role.name, "role", domain.tasks[clause.what].roles, unreadable)
+        if clause.target is not True:
+            raise TaskError(unreadable, f"the target of {DONE} for {clause.what} must be true")
+        return
     variables = ["at", *domain.variables]
     places = [*site.regions, *(name for name, kind in domain.kinds.items() if kind.tray)]
     need(clause.quantifier, "quantifier", ["all", "the", "some"], unreadable)

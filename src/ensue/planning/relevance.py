@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from ensue.model.taught import skill_name
 from ensue.planning.operators import Operator, State, holds
 from ensue.planning.situation import Situation
 from ensue.state.calls import ToolCall
@@ -27,7 +28,13 @@ def relevant(
 
     With ``anywhere``, any plain surface will do as a spare one. ``among`` limits what may move.
     """
-    skills = [name for name, skill in situation.domain.skills.items() if not skill.on_demand]
+    asked = {condition.name for condition in goal}
+    tasks = situation.domain.tasks.items()
+    taught = {
+        skill_name(n, stage): asked & t.variables.keys() for n, t in tasks for stage in t.stages
+    }
+    declared = situation.domain.skills.items()
+    skills = [name for name, skill in declared if not skill.on_demand and taught.get(name, True)]
     grounded = (operator for name in skills for operator in situation.operators(name, among))
     operators = [operator for operator in grounded if operator.call not in banned]
     wanted = _wanted(operators, goal)
@@ -39,7 +46,8 @@ def relevant(
     operators = [
         operator
         for operator in operators
-        if all(move in wanted or move.target in spare for move in moves(operator, situation))
+        if operator.call.name in taught
+        or all(move in wanted or move.target in spare for move in moves(operator, situation))
     ]
     visited = {move for operator in operators for move in moves(operator, situation)}
     operators = [

@@ -33,6 +33,10 @@ class Situation:
         """When the task began."""
         self.regions = site.regions_with(belief.objects)
         self.things = {"object": list(belief.tracks), "region": list(self.regions)}
+        """What can be given for each sort of argument: a kind, or one region, is a sort too."""
+        for sort in {sort for skill in self.domain.skills.values() for sort in skill.args.values()}:
+            of_kind = [track.id for track in belief.objects if track.kind == sort]
+            self.things.setdefault(sort, [sort] if sort in site.regions else of_kind)
         self.unplanned = {"located", *self.domain.on_demand}
         """Variables that are seen to as each stage comes up, and are left out of plans."""
         self.state: State = dict(belief.values)

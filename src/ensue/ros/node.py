@@ -22,6 +22,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from ensue.model.files import InputError
+from ensue.model.repertoire import Repertoire
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
 from ensue.motion.stations import settle
@@ -74,6 +75,13 @@ class EnsueNode(Node):
     @cached_property
     def robot(self) -> Robot:
         return load_robot(self._file("robot"))
+
+    @cached_property
+    def repertoire(self) -> Repertoire:
+        """On simulated time, what is taught and mended is kept apart from the real robot's."""
+        root = self.setting("tasks", "", "The folder of the taught tasks.")
+        simulated = self.get_parameter("use_sim_time").value
+        return Repertoire(self.robot, simulated, Path(root).expanduser() if root else None)
 
     @cached_property
     def memory(self) -> Path:

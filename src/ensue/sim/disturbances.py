@@ -73,7 +73,10 @@ class Disturber:
             wanted = self._scene.named(what.object).name if what.object else None
             # A tool that handles no object cannot be "for" one, so there it names the victim.
             is_for = wanted is None or wanted in involved or not involved
-            matches = event.action.name == (what.during or what.after) and is_for
+            matches = (
+                event.action.get("verb", event.action.name) == (what.during or what.after)
+                and is_for
+            )
             if event.kind is Kind.STAGE_STARTED and cue.due == math.inf:
                 if matches and cue.passed >= what.skip:
                     self._arm(cue, event, wanted or next(iter(involved), None))

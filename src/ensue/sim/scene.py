@@ -12,6 +12,7 @@ from ensue.model.kinds import Kind
 from ensue.model.profiles import Profile
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
+from ensue.model.taught import VERBS
 from ensue.perception.segmenters import INSTANCES
 from ensue.sim.script import Distractors, Expectation, Label, Scatter, Script, played
 from ensue.state import geometry
@@ -191,7 +192,7 @@ class Scene(Entry):
         self._check_task()
         for index, event in enumerate(self.disturbances):
             entry = f"disturbances[{index}]"
-            require(entry, "tool", event.during or event.after or "", domain.skills)
+            require(entry, "tool", event.during or event.after or "", [*domain.skills, *VERBS])
             for key in ("object", "victim"):
                 if name := getattr(event, key):
                     known(f"{entry}.{key}", name)

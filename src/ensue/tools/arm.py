@@ -58,15 +58,18 @@ class Arm:
     def obstacles(self, margin: float, without: Collection[str] = ()) -> list[Box]:
         return obstacles(self.site, self.senses.belief, margin, without) + self.site.zones
 
-    def reach(self, goal: Array, gap: float, load: Load | None = None) -> list[Path] | None:
-        """Paths from where the arm is to a posture: out of any contact, then through free space."""
+    def reach(
+        self, goal: Array, gap: float, load: Load | None = None, start: Array | None = None
+    ) -> list[Path] | None:
+        """Paths to a posture, by default from the present one: out of contact, then across."""
         body = self.senses.body
+        start = body.joints if start is None else start
         around = self.obstacles(MARGINS[-1], load.ids if load else ())
         carried = load.boxes if load else ()
         self.scene.arrange(body.base, gap, around, carried)
-        is_free = self.planner.is_clear([body.joints])
-        way_out = None if is_free else self.planner.escape(body.joints)
-        start = way_out[-1] if way_out else body.joints
+        is_free = self.planner.is_clear([start])
+        way_out = None if is_free else self.planner.escape(start)
+        start = way_out[-1] if way_out else start
         for berth in _BERTHS:
             self.scene.arrange(body.base, gap, around, carried, berth)
             ends_free = self.scene.is_free(start) and self.scene.is_free(goal)

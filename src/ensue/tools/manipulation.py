@@ -3,19 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
+from ensue.model.repertoire import Repertoire
 from ensue.model.site import Site
+from ensue.model.taught import TOOL
 from ensue.motion.arm import ArmPlanner
 from ensue.state.belief import Belief, Body
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.tools.arm import Arm
+from ensue.tools.contact import let_go_of_dragged
 from ensue.tools.drivers import ArmDriver, Watcher
 from ensue.tools.lids import close_lid, let_go, open_lid
 from ensue.tools.pick import pick
 from ensue.tools.place import place
 from ensue.tools.postures import look, stow
 from ensue.tools.runner import Steps, ToolRunner
+from ensue.tools.taught import taught
 
-_TOOLS = {
+_TOOLS: dict[str, Callable[[Arm, ToolCall], Steps[None]]] = {
     "pick": pick,
     "place": place,
     "open": open_lid,
@@ -35,10 +39,13 @@ class Manipulation(ToolRunner):
         site: Site,
         driver: ArmDriver,
         guard: Watcher,
+        repertoire: Repertoire,
         fallback: bool = True,
     ) -> None:
         self.arm = Arm(planner, site, driver, guard, fallback)
-        tools = {name: partial(self._use, tool) for name, tool in _TOOLS.items()}
+        self._repertoire = repertoire
+        own = _TOOLS | {TOOL: partial(taught, repertoire)}
+        tools = {name: partial(self._use, tool) for name, tool in own.items()}
         super().__init__(self.arm.senses, tools)
 
     def step(self, now: float, belief: Belief, body: Body | None) -> None:
@@ -49,6 +56,8 @@ class Manipulation(ToolRunner):
         self.arm.planner.refusal = ""
         try:
             yield from let_go(self.arm, call)
+            if call.name != TOOL and self.senses.belief.held:
+                yield from let_go_of_dragged(self.arm, self._repertoire.taught(self.senses.filed))
             yield from tool(self.arm, call)
         except ToolError as error:
             if error.outcome.code not in _NOT_PLANNED:

@@ -45,6 +45,8 @@ class Setting:
     """What will be there that the belief does not show."""
     target: str = ""
     """The object that the move goes for, and which must stay where it is."""
+    pace: float = 1.0
+    """The share of its usual top speed at which the arm may go."""
 
     @property
     def handled(self) -> set[str]:
@@ -89,6 +91,7 @@ class Mover:
         self.squeezing &= senses.body.gap >= EMPTY_GAP
         care = senses.speed * (_LADEN if setting.load and len(setting.load.ids) > 1 else 1.0)
         limits = (arm.contact_speed if contact else arm.speed) * care * self._scene.speed_limits
+        limits *= setting.pace
         stretch = math.dist(senses.body.tcp[:2, 3], self._scene.shoulder[:2]) / self._scene.reach
         acceleration = arm.acceleration * care**2 / (3 if contact and stretch > _STRETCHED else 1)
         while True:

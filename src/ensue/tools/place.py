@@ -92,7 +92,7 @@ def placements(
             arm.scene.arrange(base, gap, obstacles, load.boxes)
 
 
-def _lower(arm: Arm, path: Path, spot: Pose, setting: Setting) -> Steps[None]:
+def lower(arm: Arm, path: Path, spot: Pose, setting: Setting) -> Steps[None]:
     """A load that has sagged or swung in the fingers touches down early, which is no fault."""
     try:
         yield from arm.mover.ease(path, setting)
@@ -121,7 +121,7 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
                 carrying, spot = Setting(arm.senses.belief, load), arm.scene.pose(out[0])
                 left = [box.moved(spot) for box in load.boxes]
                 yield from arm.mover.travel(paths, carrying)
-                yield from _lower(arm, out[::-1], spot, carrying)
+                yield from lower(arm, out[::-1], spot, carrying)
                 yield from finish(arm.mover.spread(gap), stop=False)
                 yield from arm.mover.ease(out, replace(carrying, also=left))
                 return

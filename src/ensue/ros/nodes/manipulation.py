@@ -27,7 +27,7 @@ class ManipulationNode(ToolNode):
         else:
             planner = ArmPlanner(scene, rng)
         self._controllers = Controllers(self, self.robot)
-        self._core = Manipulation(planner, self.site, self._controllers, self)
+        self._core = Manipulation(planner, self.site, self._controllers, self, self.repertoire)
         self._mover, self._spread = self._core.arm.mover, self.memo("spread", float)
         self._mover.on_spread = self._spread.write
         self._announced: bool | None = None

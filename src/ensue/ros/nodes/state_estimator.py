@@ -9,6 +9,7 @@ from ensue.ros.node import EVERY, LATCHED, EnsueNode, spin
 from ensue.ros.posture import Posture
 from ensue.state.belief import Belief, Observation
 
+_READ_TASKS = 0.5
 _STORE = 2.0
 """Seconds between snapshots while only measurements change."""
 
@@ -27,6 +28,11 @@ class StateEstimatorNode(EnsueNode):
         self._events = self.create_publisher(msg.Event, "events", EVERY)
         self.create_subscription(msg.Observation, "observations", self._see, 10)
         self.create_subscription(Bool, "squeezing", self._note_squeeze, LATCHED)
+        self._read_tasks()
+        self.every(_READ_TASKS, self._read_tasks)
+
+    def _read_tasks(self) -> None:
+        self._core.tasks = self.repertoire.taught(self.site).domain.tasks.values()
 
     def _note_squeeze(self, message: Bool) -> None:
         self._squeezing = message.data

@@ -1,0 +1,158 @@
+"""Where taught tasks are kept: a folder for each robot, and another for it in simulation.
+
+``NAME.yaml`` is the task as it stands. Each one that it has replaced is in ``NAME.revisions``.
+"""
+
+import hashlib
+import logging
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ensue.model import files, keeping
+from ensue.model.domain import Domain
+from ensue.model.files import InputError, fold, unknown
+from ensue.model.robot import Robot
+from ensue.model.site import Site
+from ensue.model.taught import Revision, TaughtTask
+
+NAME = re.compile(r"[^\W\d_]\w{0,59}")
+_SHIPPED = files.DATA / "tasks"
+_HEADER = "# A task taught to Ensue. An edit applies from the next request. Metres and degrees.\n"
+
+
+def usual_root() -> Path:
+    return keeping.data_folder("tasks")
+
+
+def task_name(words: str) -> str:
+    if not NAME.fullmatch(name := fold(words)):
+        raise InputError(f"{words[:80]!r}: a task's name is up to 60 letters, digits and spaces")
+    return name
+
+
+def load_task(path: Path) -> TaughtTask:
+    return files.validate(TaughtTask, files.read(path), path)
+
+
+class Repertoire:
+    def __init__(self, robot: Robot, simulated: bool, root: Path | None = None) -> None:
+        self.simulated = simulated
+        realm = "simulated" if simulated else "real"
+        self.folder = (root or usual_root()) / robot.name / realm
+        self._folders = [_SHIPPED / robot.name, self.folder] if simulated else [self.folder]
+        self._known: tuple[object, Site] | None = None
+        self.faults: dict[str, str] = {}
+        """Why each task that was left out of the last ``taught`` site cannot be used."""
+
+    def paths(self) -> dict[str, Path]:
+        """A task of one's own hides a built-in one of the same name."""
+        found = (path for folder in self._folders for path in sorted(folder.glob("*.yaml")))
+        return {fold(path.stem): path for path in found if NAME.fullmatch(fold(path.stem))}
+
+    def path(self, name: str) -> Path:
+        if fold(name) not in (paths := self.paths()):
+            raise InputError(f"{self.folder}: {unknown('task', name, paths)}")
+        return paths[fold(name)]
+
+    def load(self, name: str) -> TaughtTask:
+        return load_task(self.path(name))
+
+    def weights(self, file: str) -> Path:
+        found = (folder / file for folder in self._folders if (folder / file).exists())
+        return next(found, self.folder / file)
+
+    def taught(self, site: Site) -> Site:
+        """The site with each task that suits it in its domain. Files are read as they change."""
+        paths = self.paths()
+        version = id(site), [(path, path.stat().st_mtime_ns) for path in paths.values()]
+        if not self._known or self._known[0] != version:
+            domain, self.faults = site.domain, {}
+            for name, path in paths.items():
+                try:
+                    domain = with_task(domain, site, name, load_task(path), path)
+                except InputError as error:
+                    logging.getLogger(__name__).warning("%s", error)
+                    self.faults[name] = str(error)
+            self._known = version, site if domain is site.domain else site.changed(domain=domain)
+        return self._known[1]
+
+    def revisions(self, name: str) -> list[Path]:
+        """The oldest first, and the present one last."""
+        return [*sorted(self._archive(name).glob("*.yaml")), self.path(name)]
+
+    def keep(self, name: str, task: TaughtTask, weights: Mapping[str, bytes] = {}) -> TaughtTask:
+        """Store a task as the next revision. What it replaces is kept, edits and all."""
+        with keeping.locked(self.folder):
+            for file, content in weights.items():
+                keeping.replace(self.folder / file, content)
+            return self._keep(task_name(name), task)
+
+    def revise(self, name: str, edit: Callable[[TaughtTask], TaughtTask]) -> TaughtTask:
+        """Under a lock, so that a change made by another process meanwhile is not lost."""
+        with keeping.locked(self.folder):
+            return self._keep(fold(name), edit(self.load(name)))
+
+    def roll_back(self, name: str, number: int | None = None) -> TaughtTask:
+        """Make an earlier revision the next one: by default, that before the present."""
+        *earlier, _ = self.revisions(name)
+        number = len(earlier) if number is None else number
+        if not 1 <= number <= len(earlier):
+            there = f"those before the present are 1 to {len(earlier)}" if earlier else "it is new"
+            raise InputError(f"{name} has no earlier revision {number}: {there}")
+        revision = Revision(by="rollback", why=f"back to revision {number}")
+        task = load_task(earlier[number - 1])
+        return self.keep(name, task.model_copy(update={"revision": revision}))
+
+    def _archive(self, name: str) -> Path:
+        return self.folder / f"{fold(name)}.revisions"
+
+    def _keep(self, name: str, task: TaughtTask) -> TaughtTask:
+        present, archive = self.paths().get(name), self._archive(name)
+        number = max((int(each.stem) for each in archive.glob("[0-9]" * 5 + ".yaml")), default=0)
+        revision = task.revision.model_copy(update={"number": number + 1 + bool(present)})
+        content = {"format": 1} | _plain(task.model_copy(update={"revision": revision}))
+        content["revision"] = revision.model_dump()
+        path = (
+            present if present and present.parent == self.folder else self.folder / f"{name}.yaml"
+        )
+        task = files.validate(TaughtTask, content, path)
+        if present:
+            archive.mkdir(exist_ok=True)
+            keeping.replace(archive / f"{number + 1:05}.yaml", present.read_bytes())
+        text = yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+        keeping.replace(path, (_HEADER + text).encode())
+        return task
+
+
+def with_task(domain: Domain, site: Site, name: str, task: TaughtTask, path: Path | str) -> Domain:
+    """A task about things that the site does not have is no error: it belongs to another site."""
+    if not all(role in domain.kinds or role in site.regions for role in task.roles):
+        return domain
+    try:
+        return domain.with_task(name, task, site.regions)
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def weights_file(name: str, content: bytes) -> str:
+    """Named by its content, so that each revision keeps the weights that it had."""
+    return f"{name}.{hashlib.sha256(content).hexdigest()[:12]}.safetensors"
+
+
+def _plain(task: TaughtTask) -> dict[str, Any]:
+    return task.model_dump(mode="json", exclude_defaults=True)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Numbers go on one line, and formulas on one each."""
+
+    def represent_list(self, data: Any) -> yaml.SequenceNode:
+        is_flat = not any(isinstance(each, str | dict) for each in data)
+        return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=is_flat)
+
+
+_Dumper.add_representer(list, _Dumper.represent_list)
