@@ -33,12 +33,17 @@ def outstanding(situation: Situation, state: State, goal: Sequence[Condition]) -
 def next_subjects(
     situation: Situation, state: State, goal: Sequence[Condition], waiting: Sequence[str]
 ) -> list[str]:
-    """The first few for which there is room, or else the first alone."""
+    """The first few for which there is room, or else the first alone.
+
+    What frees a slot that another waits for goes first, so that one detour serves a whole cycle.
+    """
     ends = {c.args[0]: str(c.target) for c in goal if c.name == "at" and c.relation == "="}
     room = {name: float(state.get(("room", (name,)), 0.0)) for name in situation.regions}
     chosen: list[str] = []
-    for subject in waiting:
-        source, end = str(state.get(("at", (subject,)))), ends.get(subject, "")
+    sources = {subject: str(state.get(("at", (subject,)))) for subject in waiting}
+    unwanted = room.keys() - {ends.get(subject) for subject in waiting}
+    for subject in sorted(waiting, key=lambda each: sources[each] in unwanted):
+        source, end = sources[subject], ends.get(subject, "")
         if end in room and end != source:
             if (size := float(situation.fixed(("size", (subject, end))))) > room[end]:
                 continue
