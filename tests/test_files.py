@@ -150,7 +150,7 @@ def test_a_faulty_domain_is_refused_with_its_cause(tmp_path, content, says):
     assert says in refusal(path, load_domain)
 
 
-@pytest.mark.parametrize("name", ["гарячий", "熱い"])
+@pytest.mark.parametrize("name", ["гарячий", "熱い", "गीला", "ร้อน", "e\u0301tanche"])
 def test_a_domain_takes_names_in_any_script_and_keywords_in_any_case(tmp_path, name):
     path = tmp_path / "domain.yaml"
     path.write_text(

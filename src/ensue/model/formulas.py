@@ -1,11 +1,13 @@
 """The small language in which skills state their conditions and effects. It is never executed."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from ensue.state.variables import Value, show, spell
 
-_NAME = r"[^\W\d]\w*"
+_NAME = r"[^\W\d][^\s(),=!<>+±-]*"
+"""Wider than ``\\w``, which lacks the vowel signs of scripts such as Devanagari and Thai."""
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _CALL = rf"{_NAME}(?:\s*\(\s*{_NAME}(?:\s*,\s*{_NAME})*\s*\))?"
 _FORMULA = re.compile(
@@ -57,7 +59,8 @@ def read_value(text: str) -> Value:
 def parse(text: object) -> Formula:
     if isinstance(text, Formula):
         return text
-    match = _FORMULA.fullmatch(text.strip().casefold()) if isinstance(text, str) else None
+    folded = unicodedata.normalize("NFKC", text).casefold() if isinstance(text, str) else ""
+    match = _FORMULA.fullmatch(folded.strip())
     if not match or (match["negated"] and match["operator"]):
         raise ValueError(
             f"cannot read {text!r}; write it like 'open(region)', 'not open(region)' or "
