@@ -49,6 +49,7 @@ setup(
             "transformers>=5",
         ],
         "lerobot": ["lerobot>=0.4.4"],
+        "peers": ["ompl>=2", "unified-planning>=1.3", "up-fast-downward>=1"],
         "dev": [
             "gguf",
             "hypothesis",

@@ -7,6 +7,7 @@ import pytest
 from helpers import GRILL, KITCHEN
 
 from ensue.bench.random_scenes import scene_file as random_scene
+from ensue.bench.speed.storeroom import Storeroom
 from ensue.language.reader import Reader
 from ensue.model.profiles import Profile
 from ensue.perception.estimator import Estimator
@@ -263,3 +264,21 @@ def test_a_crowded_kitchen_is_planned_for_as_far_as_there_is_room(planner, scene
     assert sum(stage.endswith(", box)") for stage in stages) == 4
     assert sum(stage.startswith("place(sugar") for stage in stages) == 4
     assert stages[-1] == "close(box)"
+
+
+@pytest.mark.parametrize("slack", [0, 3])
+def test_a_hundred_objects_are_put_away_with_next_to_no_detours(planner, robot, slack):
+    errand = Storeroom(100, slack, seed=1000).errand(robot)
+    stages = planner.plan(errand.situation, errand.goal).result().stages
+    assert isinstance(analyse(errand.situation, stages, errand.goal), TaskGraph)
+    moved = [call.args[0] for call in stages if call.name == "pick"]
+    assert 80 < len(set(moved)) <= len(moved) < len(set(moved)) + 5
+
+
+def test_two_full_regions_swap_in_instalments_too(planner, scene_file):
+    box = (f"s{n} soup_can box" for n in range(4))
+    cupboard = (f"m{n} {'mug' if n < 4 else 'spam'} cupboard" for n in range(6))
+    path = scene_file(*box, *cupboard, *(f"a{n} apple table" for n in range(4)))
+    stages, unreachable = plan_for(planner, situation_of(path), KITCHEN)
+    assert not unreachable
+    assert sum(stage.endswith("table)") for stage in stages) == 1

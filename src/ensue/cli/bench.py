@@ -266,6 +266,17 @@ def _shapes(options: argparse.Namespace) -> Report:
     return _report(figures, failures, path)
 
 
+def _speed(options: argparse.Namespace) -> Report:
+    from ensue.bench.speed import suite
+
+    _local_jobs(options)
+    trials = options.trials or suite.TRIALS
+    with _progress("speed", trials * len(suite.SCENES) + suite.PARTS) as advance:
+        figures = suite.measure(options.seed, trials, advance)
+    _show(figures)
+    return _report(figures, {}, None)
+
+
 _SUITES = {
     "tamp": _tamp,
     "disturbance": _disturbance,
@@ -277,6 +288,7 @@ _SUITES = {
     "preferences": _preferences,
     "requests": _requests,
     "drinks": _drinks,
+    "speed": _speed,
 }
 
 

@@ -15,18 +15,20 @@ from typing import Any, NoReturn, TextIO
 from ensue.cli import operating, people, recording, seeing
 from ensue.cli.models import add_model_options
 
+_MODULES = {
+    "sim": ("joblib", "matplotlib", "mujoco"),
+    "cluster": ("distributed",),
+    "vision": ("av", "pyarrow", "rosbags", "torch", "torchvision", "transformers"),
+    "llm": ("jsonschema", "openai"),
+    "peers": ("ompl", "unified_planning", "up_fast_downward"),
+}
+"""What each extra in ``setup.py`` lets Ensue import."""
 _EXTRAS = {
-    "mujoco": "MuJoCo: pip install '.[sim]' in Ensue's checkout",
-    "joblib": "joblib: pip install '.[sim]' in Ensue's checkout",
-    "matplotlib": "matplotlib: pip install '.[sim]' in Ensue's checkout",
-    "distributed": "Dask: pip install '.[cluster]' in Ensue's checkout",
-    **dict.fromkeys(
-        ("av", "pyarrow", "rosbags", "torch", "torchvision", "transformers"),
-        "the vision extra: pip install '.[vision]' in Ensue's checkout",
-    ),
-    **dict.fromkeys(
-        ("openai", "jsonschema"), "the OpenAI client: pip install '.[llm]' in Ensue's checkout"
-    ),
+    **{
+        module: f"the {extra} extra: pip install 'ensue[{extra}]'"
+        for extra, modules in _MODULES.items()
+        for module in modules
+    },
     "ray": "Ray: pip install ray",
     **dict.fromkeys(
         ("rclpy", "ensue_ros", "std_srvs", "diagnostic_msgs"),
@@ -126,7 +128,7 @@ def parser() -> argparse.ArgumentParser:
         "shapes",
         "preferences",
     )
-    suites += ("requests", "drinks")
+    suites += ("requests", "drinks", "speed")
     bench.add_argument("suite", choices=suites, metavar="SUITE", help=", ".join(suites))
     # Not nargs="?", with which Python 3.11 refuses an option between the suite and the file.
     bench.add_argument(
@@ -163,6 +165,10 @@ def parser() -> argparse.ArgumentParser:
     seeing.add_commands(commands, _whole(1, 100))
     recording.add_command(commands, _whole)
     people.add_profile_command(commands)
+    summary = "write the files' JSON Schemas, for editors"
+    schemas = commands.add_parser("schemas", help=summary, description=summary)
+    schemas.add_argument("folder", type=Path, metavar="FOLDER", help="made if it is not there")
+    schemas.add_argument("--json", action="store_true", help="print one JSON object")
     return root
 
 

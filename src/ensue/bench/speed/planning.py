@@ -6,6 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
+from ensue.bench.speed import downward
 from ensue.bench.speed.clock import timed
 from ensue.bench.speed.recorded import Errand
 from ensue.bench.speed.storeroom import Storeroom
@@ -37,8 +38,6 @@ def _plans(errands: Sequence[Errand]) -> list[tuple[Plan, float]]:
 
 def beside_downward(name: str, errands: Sequence[Errand]) -> dict[str, Figure]:
     """Times and lengths are those of the problems that both solve."""
-    from ensue.bench.speed import downward
-
     ours, theirs = _plans(errands), [downward.solve(each) for each in errands]
     rows = []
     for errand, (plan, seconds), (stages, peer_s) in zip(errands, ours, theirs, strict=True):

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from ensue.bench.speed import planning
+from ensue.bench.speed import arm, planning, rrt_connect
 from ensue.bench.speed.clock import timed
 from ensue.bench.speed.recorded import Problems, record
 from ensue.bench.speed.storeroom import Storeroom
@@ -54,8 +54,6 @@ def start_up(times: int) -> dict[str, Figure]:
 
 
 def measure(seed: int, trials: int, advance: Callable[[], None]) -> dict[str, Figure]:
-    from ensue.bench.speed import arm, downward, rrt_connect  # noqa: F401  # Before the long wait.
-
     robot, seeds, problems = load_robot("mobile_panda"), range(seed, seed + trials), Problems()
     rrt_connect.seed(seed)
     for each in seeds:

@@ -26,7 +26,7 @@ class PerceptionNode(EnsueNode):
         try:
             segmenter = make_segmenter(name, Setup(self.site.domain, self.site, self.robot))
         except ModuleNotFoundError as error:
-            advice = "pip install '.[vision]' in Ensue's checkout"
+            advice = "pip install 'ensue[vision]'"
             raise InputError(f"the segmenter {name} needs {error.name}: {advice}") from None
         self._core, reads = Perceiver(segmenter), offer(name).reads
         posture = None if reads == "labels" else Posture(self, self.robot)
