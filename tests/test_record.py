@@ -30,7 +30,7 @@ def test_a_simulated_take_is_put_after_those_that_are_there(tmp_path):
     (tmp_path / "take-002").mkdir()
     succeeded, report = run(tmp_path, "--scene", "button", "--takes", 1)
     (told,) = json.loads(json.dumps(report))["takes"]
-    assert succeeded
+    assert (succeeded, told["shows"]) == (True, ["pushes the button"])
     assert (told["path"], told["seed"], told["succeeded"]) == (str(tmp_path / "take-003"), 2, True)
     scene = load_scene("button")
     (take,) = read_takes(

@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING
 
 from ensue.cli.common import Outcome, Report, run_folder, say
 from ensue.learning.soundness import LONGEST
+from ensue.learning.watching import watch
 from ensue.model.files import InputError, unknown
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
+from ensue.motion.stations import settle
 from ensue.perception.segmenters import SEGMENTERS, offer
 from ensue.ros.graph import ON_HARDWARE
 from ensue.ros.take_reader import read_take
@@ -36,7 +38,8 @@ class _Session:
     """The takes of one command, in one folder."""
 
     def __init__(self, folder: Path, robot: Robot, site: Site, segmenter: str) -> None:
-        self.folder, self.robot, self.site, self.segmenter = folder, robot, site, segmenter
+        self.folder, self.robot, self.segmenter = folder, robot, segmenter
+        self.site = settle(site, robot)
         self.takes: list[Report] = []
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -67,13 +70,13 @@ class _Session:
     def _check(self, path: Path) -> Report:
         try:
             take = read_take(path, self.robot, self.site, offer(self.segmenter).reads)
-            shows: list[str] = []
+            shows = list(map(str, watch(take, self.robot, self.site, self.segmenter)))
         except InputError as error:
             cause = str(error).removeprefix(f"{path}: ")
             say(f"{path} is not usable: {cause}", "red")
             return {"usable": False, "cause": cause}
         seconds = take.bodies[-1].stamp - take.bodies[0].stamp
-        say(f"{path} is usable: {seconds:.0f} s", "green")
+        say(f"{path} is usable: in {seconds:.0f} s, it {', then '.join(shows)}", "green")
         return {"usable": True, "seconds": round(seconds, 2), "shows": shows}
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import dataset
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from ensue.model import files
 from ensue.model.files import InputError
@@ -29,6 +29,8 @@ Episode = dict[str, Any]
 
 class Coding(BaseModel):
     """A depth video holds 12-bit codes for distances in metres. The defaults are LeRobot's."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
 
     is_depth: bool = Field(default=False, alias="is_depth_map")
     near: float = Field(default=0.01, alias="video.depth_min")
