@@ -39,6 +39,7 @@ from ensue.state.intent import Intent
 from ensue.state.task import Progress, Task
 from ensue.tools.manipulation import Manipulation
 from ensue.tools.navigation import Navigation
+from ensue.tools.own_policies import OwnPolicies
 
 if TYPE_CHECKING:
     from ensue.llm.adviser import Adviser
@@ -124,8 +125,11 @@ class Agent:
         self._estimator = Estimator(robot, site)
         self._guard = _Guard(robot)
         planner = arm_planner or ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))
+        self._policies = OwnPolicies(
+            robot, _Inline(), lambda camera, _: sensors.capture(camera, "color").colours
+        )
         self._manipulation = Manipulation(
-            planner, site, drives, self._guard, self._repertoire, fallback
+            planner, site, drives, self._guard, self._repertoire, self._policies, fallback
         )
         self._navigation = Navigation(robot, site, drives) if robot.base else None
         self._runners = [each for each in (self._navigation, self._manipulation) if each]
@@ -145,6 +149,7 @@ class Agent:
 
     def close(self) -> None:
         self.journal.close()
+        self._policies.close()
         if self.executive.adviser:
             self.executive.adviser.close()
 

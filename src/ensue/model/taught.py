@@ -128,8 +128,9 @@ class Motion(Entry):
     """How much further the hand goes than the object."""
     speed: Positive = 0.1
     """Metres a second, in contact."""
-    policy: Annotated[str, Field(pattern=r"^[\w.-]+\.safetensors$")] | None = None
-    """The weights, beside this file, of a policy that can do the part in contact."""
+    policy: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
+    """What can do the part in contact: the weights of a cloned policy, or the folder of a LeRobot
+    policy. A relative path starts beside this file."""
     amended: Amendment = Amendment()
 
     @model_validator(mode="after")

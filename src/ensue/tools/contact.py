@@ -23,6 +23,8 @@ _CHUNK = 5
 """So many of a policy's actions are carried out before it is shown where the hand is."""
 _ROOM = 0.015
 _SPARE_CHUNKS = 3
+_SHORTER = 5
+"""A LeRobot policy may go so many times less far with each look."""
 _BOTTOMED = 0.006
 """Resistance this near the end is the end of the object's travel, and no fault."""
 _UP = (0.0, 0.0, 0.05)
@@ -42,13 +44,21 @@ def in_contact(arm: Arm, lesson: Lesson, meeting: Pose) -> Steps[list[Box]]:
     shares = np.arange(1, len(bends) + 1)[:, None] / (len(bends) + 1)
     by_rule = [*map(course.clamp, start + shares * (end - start) + bends), end]
     path = _through(arm, lesson, frame, by_rule)  # What the rule cannot do, no policy is let try.
-    if not lesson.policy:
+    if not (lesson.policy or lesson.targets):
         yield from _press(arm, lesson, path, setting, geometry.apply(frame, end))
         return swept
-    for _ in range(_SPARE_CHUNKS + math.ceil(2 * math.dist(start, end) / (_CHUNK * STEP))):
+    chunks = _SPARE_CHUNKS + math.ceil(2 * math.dist(start, end) / (_CHUNK * STEP))
+    for _ in range(chunks if lesson.policy else _SHORTER * chunks):
+        targets = (yield from lesson.targets(arm.senses)) if lesson.targets else ()
         frame = lesson.frame(arm.senses.belief)
-        here = geometry.apply(geometry.invert(frame), arm.senses.body.tcp[:3, 3])
-        if not (points := course.ahead(lesson.policy, here, _CHUNK)):
+        into, arm.scene.base = geometry.invert(frame), arm.senses.body.base
+        here = geometry.apply(into, arm.senses.body.tcp[:3, 3])
+        if lesson.policy:
+            points = course.ahead(lesson.policy, here, _CHUNK)
+        else:
+            wanted = [(into @ arm.scene.pose(joints))[:3, 3] for joints in targets]
+            points = course.along(wanted, here, _CHUNK * STEP)
+        if not points:
             break
         path = _through(arm, lesson, frame, points)
         if (yield from _press(arm, lesson, path, setting, geometry.apply(frame, end))):

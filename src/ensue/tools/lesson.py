@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,7 @@ from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose
 from ensue.tools.amendments import from_parameters
 from ensue.tools.arm import Arm
+from ensue.tools.own_policies import Targets
 from ensue.tools.policies import ClonedPolicy, Policy
 from ensue.tools.runner import argument
 
@@ -36,6 +38,10 @@ class Lesson:
     policy: Policy | None
     """What does the part in contact, unless that goes by rule."""
     arm: Arm
+    own_policy: Path | None = None
+    """The folder of a LeRobot policy that does so instead."""
+    targets: Targets | None = None
+    """That policy, once it is loaded."""
 
     @classmethod
     def of(cls, repertoire: Repertoire, arm: Arm, call: ToolCall) -> "Lesson":
@@ -52,8 +58,9 @@ class Lesson:
         if by not in (RULE, POLICY) or (by == POLICY and not motion.policy):
             raise ToolError(Fault.BAD_CALL, f"{call}: this stage cannot go by {by}")
         weights = repertoire.weights(motion.policy) if motion.policy and by == POLICY else None
-        policy = ClonedPolicy.load(weights) if weights else None
-        return cls(skill_name(*names), task, motion, call.args, amended, policy, arm)
+        own = weights if weights and weights.suffix != ".safetensors" else None
+        policy = ClonedPolicy.load(weights) if weights and not own else None
+        return cls(skill_name(*names), task, motion, call.args, amended, policy, arm, own)
 
     @property
     def thing(self) -> str:

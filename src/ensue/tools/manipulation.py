@@ -13,6 +13,7 @@ from ensue.tools.arm import Arm
 from ensue.tools.contact import let_go_of_dragged
 from ensue.tools.drivers import ArmDriver, Watcher
 from ensue.tools.lids import close_lid, let_go, open_lid
+from ensue.tools.own_policies import OwnPolicies
 from ensue.tools.pick import pick
 from ensue.tools.place import place
 from ensue.tools.postures import look, stow
@@ -40,11 +41,12 @@ class Manipulation(ToolRunner):
         driver: ArmDriver,
         guard: Watcher,
         repertoire: Repertoire,
+        policies: OwnPolicies,
         fallback: bool = True,
     ) -> None:
         self.arm = Arm(planner, site, driver, guard, fallback)
         self._repertoire = repertoire
-        own = _TOOLS | {TOOL: partial(taught, repertoire)}
+        own = _TOOLS | {TOOL: partial(taught, repertoire, policies)}
         tools = {name: partial(self._use, tool) for name, tool in own.items()}
         super().__init__(self.arm.senses, tools)
 

@@ -1,7 +1,7 @@
 """Policies: tools that choose each next move from where the hand is, within fixed limits."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -84,4 +84,21 @@ class Course:
             if not math.dist(there, points[-1]) >= ARRIVED:
                 break
             points.append(there)
+        return points[1:]
+
+    def along(self, wanted: Sequence[Array], here: Array, most: float) -> list[Array]:
+        """The part of a way that may be gone from a point: within the box, for at most so many
+        metres, and no further than level with the end. Nowhere once that has been reached.
+        """
+        points, way = [here], self.end - self.start
+        for index, point in enumerate(map(self.clamp, wanted), 1):
+            if (self.end - points[-1]) @ way <= ARRIVED * math.hypot(*way) or most < ARRIVED:
+                break
+            move = point - points[-1]
+            if (length := math.hypot(*move)) >= (ARRIVED if index == len(wanted) else STEP / 2):
+                share = min(1.0, most / length)
+                if move @ way > 0:
+                    share = min(share, float((self.end - points[-1]) @ way / (move @ way)))
+                points.append(points[-1] + share * move)
+                most -= share * length
         return points[1:]

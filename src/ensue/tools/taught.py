@@ -19,6 +19,7 @@ from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.contact import in_contact, withdraw
 from ensue.tools.lesson import Lesson, offset_by
 from ensue.tools.mover import Setting
+from ensue.tools.own_policies import OwnPolicies
 from ensue.tools.place import lower
 from ensue.tools.runner import Steps, finish
 
@@ -43,13 +44,16 @@ class _Hindered(Exception):
     """Says why the arm cannot make a motion."""
 
 
-def taught(repertoire: Repertoire, arm: Arm, call: ToolCall) -> Steps[None]:
+def taught(repertoire: Repertoire, policies: OwnPolicies, arm: Arm, call: ToolCall) -> Steps[None]:
     """``taught(object, reference)``, with the parameters ``task``, ``stage`` and ``by``."""
     lesson = Lesson.of(repertoire, arm, call)
     held, verb = arm.senses.belief.held, lesson.motion.verb
     if (held.id if held else None) != (lesson.thing if verb in ("carry", "drag") else None):
         state = f"{held.id} is held" if held else f"{lesson.thing} is not held"
         raise ToolError(Fault.BAD_CALL, f"{call}: {state}")
+    if lesson.own_policy:
+        words = str(call.get("task", "")).replace("_", " ")
+        lesson = replace(lesson, targets=(yield from policies.load(lesson.own_policy, words)))
     yield from {"grasp": _grasp, "carry": _carry, "drag": _drag, "push": _push}[verb](arm, lesson)
 
 

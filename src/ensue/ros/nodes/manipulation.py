@@ -1,5 +1,7 @@
 """The manipulation node: the arm's tools, planned by MoveIt or by the embedded planner."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from ensue_ros import msg
 from std_msgs.msg import Bool, String
@@ -9,10 +11,12 @@ from ensue.motion.collisions import CollisionScene
 from ensue.ros.controllers import Controllers
 from ensue.ros.convert import encode
 from ensue.ros.node import LATCHED, needing, spin
+from ensue.ros.pictures import Pictures
 from ensue.ros.tool_node import ToolNode
 from ensue.state.calls import Fault
 from ensue.state.intent import Intent
 from ensue.tools.manipulation import Manipulation
+from ensue.tools.own_policies import OwnPolicies
 
 
 class ManipulationNode(ToolNode):
@@ -27,7 +31,10 @@ class ManipulationNode(ToolNode):
         else:
             planner = ArmPlanner(scene, rng)
         self._controllers = Controllers(self, self.robot)
-        self._core = Manipulation(planner, self.site, self._controllers, self, self.repertoire)
+        self._policies = OwnPolicies(self.robot, ThreadPoolExecutor(1), Pictures(self).since)
+        self._core = Manipulation(
+            planner, self.site, self._controllers, self, self.repertoire, self._policies
+        )
         self._mover, self._spread = self._core.arm.mover, self.memo("spread", float)
         self._mover.on_spread = self._spread.write
         self._announced: bool | None = None
@@ -66,6 +73,11 @@ class ManipulationNode(ToolNode):
         self.heart.tell(moving=self._controllers.moving)
         if self._announced is not None:
             self._announce_grip()
+
+    def wind_down(self) -> bool:
+        if stopped := super().wind_down():
+            self._policies.close()
+        return stopped
 
 
 if __name__ == "__main__":
