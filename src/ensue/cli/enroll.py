@@ -89,7 +89,7 @@ def _cutouts(kind: str, domain: Domain, options: argparse.Namespace) -> list[Cut
 
         if kind not in domain.kinds:
             raise InputError(f"--simulated: {unknown('kind', kind, domain.kinds)}")
-        return photograph(domain.kinds[kind])
+        return photograph(domain.kinds[kind], domain.kinds)
     if sources[0].is_dir() and not (sources[0] / "metadata.yaml").exists():
         raise InputError(f"{sources[0]}: this folder is no bag; for its pictures, name them all")
     if options.intrinsics or sources[0].is_dir() or sources[0].suffix in _BAGS:

@@ -200,7 +200,8 @@ def validate(model: type[M], content: dict[str, Any], source: Path | str) -> M:
         return model.model_validate(content)
     except ValidationError as errors:
         error = errors.errors()[0]
-        entry = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in error["loc"])
+        path = (at for at in error["loc"] if str(at).strip())  # A union's tags are left blank.
+        entry = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in path)
         cause = error["msg"].removeprefix("Value error, ")
         if error["type"] != "value_error" and isinstance(error["input"], str):
             cause += f", not {error['input'][:200]!r}"

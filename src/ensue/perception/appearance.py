@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -49,6 +49,11 @@ class Cutout:
     def palette(self) -> Array:
         return palette_of(self.colours[self.mask])
 
+    def isolated(self) -> "Cutout":
+        """With its own middling colour in place of whatever else shows within its outline."""
+        own = np.median(self.colours[self.mask], axis=0).astype(np.uint8)
+        return replace(self, colours=np.where(self.mask[..., None], self.colours, own))
+
     def portrait(self) -> Image.Image:
         """Upright and filling a square, on a plain ground."""
         corners = shapely.multipoints(np.argwhere(self.mask)[:, ::-1]).convex_hull.buffer(0.01)
@@ -66,11 +71,17 @@ class Cutout:
         return square.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR)
 
 
+def shades(colours: NDArray[np.uint8]) -> Array:
+    """For each of some pixels (N x 3): two numbers for hue and saturation, one for brightness."""
+    shown = colours / 255
+    bright = shown.max(axis=1) + 0.12
+    return np.vstack([_OPPONENT @ shown.T / bright, _BRIGHTNESS * np.log(bright)]).T
+
+
 def palette_of(colours: NDArray[np.uint8]) -> Array:
     """Quantiles of some pixels (N x 3) along four axes of hue, and of their brightness."""
-    shown = colours[:: len(colours) // 400 + 1] / 255
-    bright = shown.max(axis=1) + 0.12
-    axes = np.vstack([_HUES @ _OPPONENT @ shown.T / bright, _BRIGHTNESS * np.log(bright)])
+    shown = shades(colours[:: len(colours) // 400 + 1])
+    axes = np.vstack([_HUES @ shown.T[:2], shown.T[2]])
     return np.sort(axes)[:, (_SHARES * len(shown)).astype(int)].ravel()
 
 

@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from ensue.state import geometry
 from ensue.state.belief import UNKNOWN, Detection, Observation, Track, is_object
 from ensue.state.geometry import Prism
+from ensue.state.variables import GRIPPER
 
 TOUCHING = 0.018
 """A glimpse of a part never seen before, such as a handle, may lie this far outside a track."""
@@ -18,6 +19,7 @@ _APART = 1e3
 _NAMELESS = 0.05
 """A track with no kind yet counts as so much further from a detection that has one."""
 _OVERLAP, _COVERED = 0.3, 0.75
+_ENGULFED = 0.9
 _SAME_HEIGHT = 0.012
 _EMPTY = _ASIDE = 0.004
 """Space is empty if the camera sees this far past it, and past what is this far to each side."""
@@ -83,6 +85,31 @@ def made_of(seen: Detection | Track, tracks: Sequence[Track], trays: set[str]) -
     if outline.intersection(a.polygon).area < _COVERED * a.polygon.area:
         return []
     return under
+
+
+def engulfs(seen: Detection, track: Track) -> bool:
+    """Whether something nameless is a track in its place, together with something else."""
+    a, b = seen.shape, track.shape
+    larger = a.polygon.area > b.polygon.buffer(_ASIDE).area
+    there = a.top > b.top - _SAME_HEIGHT and _shared(a, b) > _ENGULFED * b.polygon.area
+    return seen.kind == UNKNOWN and larger and there
+
+
+def covers(seen: Detection, track: Track) -> bool:
+    """Whether a track is all or part of a whole detection of its kind."""
+    a, b = seen.shape, track.shape
+    alike = seen.whole and seen.kind == track.kind and a.bottom < b.centre[2] < a.top
+    return alike and _shared(a, b) > _COVERED * b.polygon.area
+
+
+def bears(base: Track, shape: Prism) -> bool:
+    """Whether a shape stands on a larger object, or in it."""
+    b = base.shape
+    if base.lost or base.kind == UNKNOWN or base.region == GRIPPER:
+        return False
+    level = b.bottom + _WALL < shape.bottom < b.top + TOUCHING and shape.top > b.top - _SAME_HEIGHT
+    larger = b.polygon.area > shape.polygon.area
+    return level and larger and _shared(shape, b) > 0.6 * shape.polygon.area
 
 
 def takes_place_of(seen: Detection, track: Track, exact: bool) -> bool:

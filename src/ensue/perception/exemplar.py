@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ensue.model.files import InputError
-from ensue.perception import appearance, splitting
+from ensue.perception import appearance, splitting, stacks
 from ensue.perception.appearance import HUES, PALETTE, Cutout
 from ensue.perception.clusters import Cluster, Clusterer, things_in
 from ensue.perception.examples import Examples, enrolled
@@ -33,6 +33,8 @@ _LIKELY, _SURE, _SURER = 0.8, 0.55, 0.4
 _SHORT, _SHORT_SHARE = 0.005, 0.04
 """What is whole falls short of its kind's size by less than their sum."""
 _CUTS = 3
+_SIMPLER = 0.85
+"""Fewer things, all with names, are preferred though they are worth only this share."""
 
 
 @dataclass(frozen=True)
@@ -98,16 +100,44 @@ class ExemplarSegmenter:
         frame.need_picture()
         unchanged, groups = self._stills.sort(frame.camera, self._clusterer.groups(frame))
         clusters = things_in(groups)
+        named = self._things(clusters)
+        for group in groups:
+            own = [each for each in named if group.share_of(each[0]) == 1]
+            named = [each for each in named if each not in own] + self._unstack(group, own)
         fresh = {
             piece: piece.segment(found.kind, max(0.0, 1 - found.misfit), found.whole)
-            for cluster, match in zip(clusters, self._name(clusters), strict=True)
-            for piece, found in self._split(cluster, match, _CUTS)
+            for piece, found in named
         }
         for group in groups:
             shares = {piece: share for piece in fresh if (share := group.share_of(piece))}
             if all(share == 1 for share in shares.values()):  # No rim joins it to another.
                 self._stills.keep(group, [fresh[piece] for piece in shares])
         return [*unchanged, *fresh.values()]
+
+    def _things(self, clusters: Sequence[Cluster]) -> list[tuple[Cluster, Match]]:
+        matches = zip(clusters, self._name(clusters), strict=True)
+        return [each for pair in matches for each in self._split(*pair, _CUTS)]
+
+    def _unstack(
+        self, group: Cluster, pieces: list[tuple[Cluster, Match]]
+    ) -> list[tuple[Cluster, Match]]:
+        """A group is sorted by colour, if that names more of it or joins the parts of one thing."""
+        kinds = [found.kind for piece, found in pieces if not piece.by_robot]
+        if UNKNOWN not in kinds and len(set(kinds)) == len(kinds):
+            return pieces
+        patches = stacks.by_colour(group, group.frame.need_picture().colours_at(group.points))
+        matches = zip(patches, self._name(patches, cut=True, isolated=True), strict=True)
+        named = [(patch, found) for patch, found in matches if found.kind != UNKNOWN]
+        for most in (_LIKELY, _SURER):
+            if sure := [(patch, found) for patch, found in named if found.misfit < most]:
+                rest = self._things(stacks.left_by([patch for patch, _ in sure], group))
+                # A guess is good enough only where it stands with others and leaves nothing open.
+                complete = len(sure + rest) > 1 and all(each.kind != UNKNOWN for _, each in rest)
+                simpler = complete and len(sure + rest) < len(pieces)
+                least = _worth(pieces) * (_SIMPLER if simpler else 1.0)
+                if (complete or most == _SURER) and _worth(sure + rest) > least:
+                    return sure + rest
+        return pieces
 
     def _split(self, cluster: Cluster, match: Match, cuts: int) -> list[tuple[Cluster, Match]]:
         """A nameless cluster is cut up if that shows things which have names."""
@@ -133,7 +163,9 @@ class ExemplarSegmenter:
                     break
         return best
 
-    def _name(self, clusters: Sequence[Cluster], cut: bool = False) -> list[Match]:
+    def _name(
+        self, clusters: Sequence[Cluster], cut: bool = False, isolated: bool = False
+    ) -> list[Match]:
         """The model sees only what might match by its colours and its size."""
         cutouts, rough = {}, {}
         for each in clusters:
@@ -143,7 +175,7 @@ class ExemplarSegmenter:
                     cutout, leeway if each.closed is None else _UNSEEN_RIM
                 )
                 if rough[each].min(initial=1) < _LIKELY:
-                    cutouts[each] = cutout
+                    cutouts[each] = cutout.isolated() if isolated else cutout
         matches = {
             each: self._namer.match(cutouts[each], rough[each], features)
             for each, features in self.embeddings.of(cutouts).items()

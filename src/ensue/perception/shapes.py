@@ -18,6 +18,9 @@ _IN_FRONT = 0.025
 """A neighbouring pixel this much nearer belongs to something that may hide part of the object."""
 _TOP_LAYER = 0.012
 _HIDDEN_SHARE = 0.1
+_RIDING = 0.1
+"""What is over an outline, and no more than this above it, is taken to stand on the object."""
+_INSET = 0.01
 _OUTWARD = 0.4
 """By so many deviations of the noise, a hull lies outside the true outline."""
 
@@ -66,7 +69,7 @@ def detection_of(
     on_top[mask] = heights > top - _TOP_LAYER
     surface = relief(points, outline, resolution)
     shape = Prism(shapely.get_coordinates(outline)[:-1], bottom, top, surface)
-    whole = _is_whole(segment, view, on_top, 3 if noise else 1)
+    whole = _is_whole(segment, view, shape, on_top, 3 if noise else 1)
     return Detection(segment.kind, shape, whole, resolution)
 
 
@@ -82,10 +85,11 @@ def _on_object(cloud: open3d.geometry.PointCloud, resolution: float) -> NDArray[
     return inside.all(axis=1)
 
 
-def _is_whole(segment: Segment, view: View, on_top: Mask, reach: int) -> bool:
+def _is_whole(segment: Segment, view: View, shape: Prism, on_top: Mask, reach: int) -> bool:
     """Whether the edge of the object's top is its own, not the image's or a nearer thing's.
 
     Neighbours are those within a reach in pixels, since a real edge has invalid ones along it.
+    What stands on the object hides some of its top, but little of its outline.
     """
     rows, columns = (slice(each.start - reach, each.stop + reach) for each in segment.window)
     height, width = view.depth.shape
@@ -93,7 +97,23 @@ def _is_whole(segment: Segment, view: View, on_top: Mask, reach: int) -> bool:
         return False
     others, inner = np.fmin(view.depth[rows, columns], 1e3), np.s_[reach:-reach, reach:-reach]
     others[inner][segment.mask] = np.inf
-    nearest = ndimage.minimum_filter(others, 2 * reach + 1)[inner]
-    edge = on_top & np.isfinite(nearest)
-    hidden = edge & (nearest < view.depth[segment.window] - _IN_FRONT)
-    return bool(hidden.sum() <= _HIDDEN_SHARE * edge.sum())
+
+    def is_clear() -> bool:
+        nearest = ndimage.minimum_filter(others, 2 * reach + 1)[inner]
+        edge = on_top & np.isfinite(nearest)
+        hidden = edge & (nearest < view.depth[segment.window] - _IN_FRONT)
+        return bool(hidden.sum() <= _HIDDEN_SHARE * edge.sum())
+
+    if is_clear():
+        return True
+    fx, fy, cx, cy = view.intrinsics
+    window = View(
+        view.pose, (fx, fy, cx - columns.start, cy - rows.start), view.depth[rows, columns]
+    )
+    x, y, z = np.moveaxis(window.grid(), -1, 0)
+    over = shapely.contains_xy(shape.polygon.buffer(-_INSET), x, y) & (z > shape.top)
+    # A hand that hovers over it does not reach down to it.
+    if not (z[over] < shape.top + _TOP_LAYER).any():
+        return False
+    others[over & (z < shape.top + _RIDING)] = np.inf
+    return is_clear()

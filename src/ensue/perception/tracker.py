@@ -14,6 +14,9 @@ from ensue.perception.association import (
     TOUCHING,
     VAGUE,
     associate,
+    bears,
+    covers,
+    engulfs,
     fills,
     is_missing,
     made_of,
@@ -135,6 +138,8 @@ class Tracker:
         """Take one frame in, given where the TCP was when it was taken."""
         now = observation.stamp
         self.doubts.begin(observation)
+        if not observation.exact:
+            self._join(observation.detections)
         resting = [each for each in self.tracks.values() if each.id not in self._carried]
         # Trays go first, so that what stands on them finds them in place.
         detections = sorted(observation.detections, key=lambda each: -each.shape.polygon.area)
@@ -167,6 +172,14 @@ class Tracker:
         self._drop_bits(now)
         self._reidentify()
 
+    def _join(self, detections: Iterable[Detection]) -> None:
+        """The parts of one thing may have been taken for several. The first of them stays."""
+        for seen in detections:
+            parts = [each for each in self.tracks.values() if not each.lost and covers(seen, each)]
+            for part in sorted(parts, key=lambda each: each.first_seen)[1:]:
+                if part.id not in self._handled:
+                    del self.tracks[part.id]
+
     def _recognise(
         self, detections: list[Detection], resting: list[Track], frame: Observation
     ) -> tuple[list[Detection], set[str]]:
@@ -180,6 +193,8 @@ class Tracker:
         kept, glimpsed = [], set()
         for seen in detections:
             track = next((each for each in named if fills(seen, each)), None)
+            if track and track.id not in self._handled | self._glimpsed and engulfs(seen, track):
+                track = None  # Its outline would grow by what it touches.
             if track and (
                 seen.kind == UNKNOWN
                 or track.id in self._handled
@@ -233,9 +248,14 @@ class Tracker:
         return not (apart and supporting(seen.shape, self.site.regions.items(), TOUCHING))
 
     def _settle(self, shape: Prism, name: str, above: float) -> tuple[str, Prism]:
-        """The region under a shape, and the shape standing on its floor."""
-        regions = self.site.regions_with(each for each in self.tracks.values() if each.id != name)
+        """The region under a shape, and the shape standing on its floor or on an object there."""
+        others = [each for each in self.tracks.values() if each.id != name]
+        regions = self.site.regions_with(others)
         region = supporting(shape, regions.items(), above)
+        bases = (each for each in others if each.kind not in self._trays and bears(each, shape))
+        base = max(bases, key=lambda each: each.shape.top, default=None)
+        if base and (region is None or base.region == region):
+            return base.region, replace(shape, bottom=min(shape.bottom, base.shape.top))
         if region is None:
             return ELSEWHERE, shape
         return region, replace(shape, bottom=regions[region].centre[2])

@@ -26,6 +26,8 @@ _OVERSHOOT = 0.015
 _HOVER = 0.13
 """The hand travels so far above where it works."""
 _SHORT = 0.3
+_ASIDE = 0.8
+"""Between two manipulations, the hand goes this share of the way back to the stowed pose."""
 _TWIST = math.radians(110)
 """Turned further than this from the arm's direction, the hand grasps the other way round."""
 _STILL = 1.3
@@ -101,7 +103,7 @@ class Demonstrator:
                 leaving = yield from self._push(step, share)
             else:
                 leaving = yield from self._bring(step, held, share)
-            yield from self._withdraw(leaving, 1.0 if step is steps[-1] else 0.6)
+            yield from self._withdraw(leaving, 1.0 if step is steps[-1] else _ASIDE)
 
     def _mistaken(self) -> list[Step]:
         """Lift the distractor that stands most apart, and set it down nearer to the robot."""

@@ -49,11 +49,11 @@ kinds:
     mass: 0.3
     slides: {inside: cabinet, at: [-0.01, 0, 0.002], by: [-0.14, 0, 0], friction: 2}
     parts:
-      - {size: [0.16, 0.176, 0.006], colour: &mint [0.35, 0.72, 0.62]}
+      - {size: [0.16, 0.176, 0.018], colour: &mint [0.35, 0.72, 0.62]}
       - {size: [0.16, 0.008, 0.04], at: [0, 0.084, 0.02], colour: *mint}
       - {size: [0.16, 0.008, 0.04], at: [0, -0.084, 0.02], colour: *mint}
       - {size: [0.008, 0.176, 0.04], at: [0.076, 0, 0.02], colour: *mint}
-      - {size: [0.02, 0.19, 0.058], at: [-0.087, 0, 0.029], colour: *mint}
+      - {size: [0.02, 0.2, 0.076], at: [-0.086, 0, 0.038], colour: *mint}
       - {size: [0.04, 0.016, 0.016], at: [-0.117, 0, 0.044], colour: *mint}
       - {shape: cylinder, size: [0.03, 0.03, 0.03], at: [-0.147, 0, 0.043], colour: *mint}
   cloth:

@@ -13,9 +13,9 @@ objects:
 distractors: {at: table, kinds: [mug, soup_can, sugar, apple, phone]}
 expect:
   drawer: {slid: 0.09}
-  spam: {near: drawer, at: [0, 0, 0.006], within: [0.06, 0.065, 0.01]}
+  spam: {near: drawer, at: [0, 0, 0.018], within: [0.06, 0.065, 0.01]}
 demonstration:
   - {do: grasp, object: drawer, at: [-0.147, 0, 0.044]}
   - {do: drag, to: cabinet, at: [-0.14, 0, 0.002]}
   - {do: grasp, object: spam, at: [0, 0, 0.042]}
-  - {do: carry, to: drawer, at: [-0.012, 0, 0.006], turn: 0}
+  - {do: carry, to: drawer, at: [-0.012, 0, 0.018], turn: 0}
