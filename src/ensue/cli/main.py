@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
-from ensue.cli import operating, people, recording, seeing
+from ensue.cli import operating, people, recording, seeing, teaching
 from ensue.cli.models import add_model_options
 
 _MODULES = {
@@ -165,6 +165,7 @@ def parser() -> argparse.ArgumentParser:
     seeing.add_commands(commands, _whole(1, 100))
     recording.add_command(commands, _whole)
     people.add_profile_command(commands)
+    teaching.add_commands(commands)
     summary = "write the files' JSON Schemas, for editors"
     schemas = commands.add_parser("schemas", help=summary, description=summary)
     schemas.add_argument("folder", type=Path, metavar="FOLDER", help="made if it is not there")

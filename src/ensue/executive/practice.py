@@ -4,7 +4,6 @@ An amendment is tried as parameters of the call, and becomes a revision only onc
 """
 
 import math
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,8 +65,7 @@ class Practice:
 
     def _record(self, call: ToolCall, motion: Motion) -> tuple[str, dict[str, tuple[int, int]]]:
         """Any change to a motion makes it a new tool, with a record of its own."""
-        present = motion.model_copy(update={"amended": self._amended(call, motion)})
-        tool = f"{call.name} {zlib.crc32(present.model_dump_json().encode()):08x}"
+        tool = f"{call.name} {motion.version} {self._amended(call, motion)}".strip()
         return tool, self._journal.edges(tool, Fault.NONE)
 
     def parameters(self, call: ToolCall) -> dict[str, Value]:
@@ -84,13 +82,13 @@ class Practice:
 
         way = self._context.settings.way or max((POLICY, RULE), key=chance)
         self._ways[call.name] = way = way if motion.policy else RULE
-        amended = self._amended(call, motion)
-        changed = as_parameters(amended) if amended != motion.amended else {}
+        changed = as_parameters(self._amended(call, motion))
         is_tried = self._repertoire.simulated or record.get(way, (0, 0))[1]
         parameters: dict[str, Value] = {
             "task": name,
             "stage": stage,
             "verb": motion.verb,
+            "version": motion.version,
             "by": way,
             **changed,
         }

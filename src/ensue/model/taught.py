@@ -4,6 +4,7 @@ Lengths are in metres and angles in degrees, but for names that end in ``_cm``.
 """
 
 import math
+import zlib
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
@@ -147,6 +148,11 @@ class Motion(Entry):
         if not self.amended.is_small:
             raise ValueError("amended: it is past the bounds; change the motion itself instead")
         return self
+
+    @property
+    def version(self) -> str:
+        """Changes with anything but the amendment."""
+        return f"v{zlib.crc32(self.model_dump_json(exclude={'amended'}).encode()):08x}"
 
 
 class Stage(Skill):

@@ -49,6 +49,8 @@ class Lesson:
         tasks = repertoire.taught(arm.senses.filed).domain.tasks
         task = argument(ToolCall(call.name, names), 0, tasks, "a taught task")
         motion = argument(ToolCall(call.name, names), 1, task.stages, "its stage").motion
+        if call.get("version", motion.version) != motion.version:
+            raise ToolError(Fault.BAD_CALL, f"{names[0]} has been changed since it was asked for")
         tracks, regions = arm.senses.belief.tracks, arm.site.regions
         for index, role in enumerate(task.roles_of(motion.variable)):
             cast = {name: name for name, track in tracks.items() if track.kind == role}

@@ -56,7 +56,14 @@ class PlannerNode(EnsueNode):
         try:
             journal = Journal(self.memory / "journal.sqlite3")
             self._executive = Executive(
-                self.site, self._peers, planner, self._settings, journal, profiles, adviser
+                self.site,
+                self._peers,
+                planner,
+                self._settings,
+                journal,
+                profiles,
+                adviser,
+                self.repertoire,
             )
             if unfinished := journal.unfinished():
                 self.get_logger().warning(f"task {unfinished} is unfinished: resume or discard it")

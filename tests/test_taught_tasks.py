@@ -1,0 +1,230 @@
+"""Running, mending and revising taught tasks, on the built-in ones, in MuJoCo."""
+
+import pickle
+
+import numpy as np
+import pytest
+import yaml
+
+from ensue.bench.in_mujoco import Simulation, run_trial
+from ensue.bench.trial import Trial
+from ensue.language.reader import Reader
+from ensue.learning.feedback import revised
+from ensue.model import files
+from ensue.model.files import InputError
+from ensue.model.profiles import Profile
+from ensue.model.repertoire import Repertoire
+from ensue.model.site import load_site
+from ensue.planning.situation import Situation
+from ensue.state.belief import Belief
+from ensue.state.calls import Fault
+from ensue.state.dialogue import NeedsAnswer
+from ensue.state.events import Kind
+from ensue.state.task import Clause, ErrorCode, Task
+
+POT, DRAWER, CLOTH = "heat_the_pot", "stash_the_spam", "align_the_cloth"
+
+
+@pytest.fixture
+def repertoire(robot):
+    return Repertoire(robot, simulated=True)
+
+
+@pytest.fixture
+def varied(tmp_path):
+    """Writes a built-in scene with other keys, and further objects."""
+
+    def write(name, *objects, **keys):
+        content = yaml.safe_load(files.locate("scene", name).read_text()) | keys
+        content["objects"] += objects
+        (tmp_path / "varied.yaml").write_text(yaml.safe_dump(content))
+        return str(tmp_path / "varied.yaml")
+
+    return write
+
+
+def faults(record):
+    return [event.code for event in record.events if event.kind is Kind.FAILURE]
+
+
+def spoil(repertoire, name, stage, key, change):
+    def edit(task):
+        return task.with_motion(stage, **{key: change(getattr(task.stages[stage].motion, key))})
+
+    repertoire.revise(name, edit)
+
+
+@pytest.mark.parametrize(
+    ("scene", "way"), [("button", "policy"), ("drawer", "policy"), ("drawer", "rule")]
+)
+def test_a_taught_task_is_done_at_the_first_attempt(scene, way):
+    record = run_trial(Trial(scene, 11, way=way))
+    assert (record.result.success, record.truth.success, faults(record)) == (True, True, [])
+
+
+def test_the_cloth_is_grasped_again_after_a_slip(varied):
+    scene = varied("cloth", disturbances=[{"do": "drop", "during": "drag", "onset": 0.6}])
+    record = run_trial(Trial(scene, 3))
+    assert record.result.success and record.truth.success and record.truth.disturbances_fired
+    stages = [each["tool"].partition(".")[2] for each in record.actions if "." in each["tool"]]
+    assert stages == ["grasp_cloth", "drag_cloth"] * 2
+    read = {(each.name, each.value) for event in record.events for each in event.evidence}
+    assert {("cloth_grasped", True), ("slippage_detected", True)} <= read
+    assert any(name == "corner_offset_cm" and value < 2 for name, value in read)
+
+
+def test_a_taught_task_mixes_with_built_in_skills_and_asks_which_object_is_meant(varied):
+    scene = varied(
+        "pot",
+        {
+            "name": "pan",
+            "kind": "pot",
+            "at": "table",
+            "scatter": {"x": [-0.05, 0.12], "y": [-0.4, 0.4], "heading": [-20, 20]},
+        },
+        distractors=None,
+    )
+    with Simulation(Trial(scene, 2)) as simulation:
+        asked = simulation.run("heat the pot").result
+        assert asked.error_code is ErrorCode.NEEDS_ANSWER and "pot#2" in asked.message
+        plan = simulation.run(
+            Task("heat the pot pot#2, then put pot#2 on the table", plan_only=True)
+        )
+        assert str(plan.result.plan[1]) == f"{POT}.carry_pot(pot#2, stove#1)"
+        done = simulation.run(Task(task_id=asked.task_id, answer="pot#2"))
+    assert done.result.success and done.events[-1].action.args == ("pot#2", "stove#1")
+
+
+@pytest.mark.parametrize(
+    ("stage", "key", "change", "fault"),
+    [
+        (
+            "carry_pot",
+            "aim",
+            lambda aim: (aim[0] + 0.02, aim[1] - 0.015, aim[2]),
+            Fault.EFFECT_UNSEEN,
+        ),
+        ("grasp_pot", "way_in", lambda way: ((0, 0, 0.8), way[1]), Fault.NO_PATH),
+    ],
+    ids=["a steady offset", "a joint limit"],
+)
+def test_a_faulty_tool_is_mended_and_stays_so(repertoire, stage, key, change, fault):
+    spoil(repertoire, POT, stage, key, change)
+    before = repertoire.load(POT)
+    first, later = run_trial(Trial("pot", 4)), run_trial(Trial("pot", 4))
+    assert first.truth.success and faults(first) == [fault]
+    assert later.truth.success and not faults(later)
+    after = repertoire.load(POT)
+    assert (after.revision.by, after.revision.number) == ("repair", 3)
+    assert (after.variables, after.goal) == (before.variables, before.goal)
+    assert repertoire.roll_back(POT).stages == before.stages
+
+
+@pytest.mark.parametrize("shift", [(0.06, 0, 0), (0, 0, -0.045)], ids=["too far", "a collision"])
+def test_no_revision_answers_a_large_miss_or_a_real_collision(repertoire, shift):
+    spoil(repertoire, POT, "carry_pot", "aim", lambda aim: tuple(np.add(aim, shift).tolist()))
+    record = run_trial(Trial("pot", 4))
+    assert faults(record) and repertoire.load(POT).revision.number == 2
+    assert not record.result.success or record.truth.success
+
+
+def test_on_a_real_robot_a_new_tool_waits_for_leave_and_goes_slowly_once(repertoire, robot):
+    real = Repertoire(robot, simulated=False)
+    assert not real.paths()
+    repertoire.simulated = False
+    with Simulation(Trial("button", 1)) as simulation:
+        executive, pauses, speeds = simulation.agent.executive, [], []
+        executive.repertoire = repertoire
+        before = simulation.world.joints()
+        run = simulation.begin(Task(goal=(Clause("press_the_button", True, "done"),)))
+        while not run.result:
+            for event in simulation.step():
+                if event.kind is Kind.PAUSED:
+                    pauses.append(event.message)
+                    assert np.allclose(before, simulation.world.joints(), atol=1e-3)
+                    executive.memory.resume()
+                speeds += [event.action.get("speed", 1)] * (event.kind is Kind.STAGE_STARTED)
+        assert run.result.success and speeds[0] < 0.5
+        assert len(pauses) == 1 and "never run on this robot" in pauses[0]
+        motion = repertoire.load("press_the_button").stages["push_button"].motion
+        tool = f"press_the_button.push_button {motion.version}"
+        assert executive.memory.journal.edges(tool, "") == {"policy": (1, 1)}
+
+
+def test_a_drawer_left_in_the_fingers_is_let_go_of_before_the_arm_moves_on():
+    with Simulation(Trial("drawer", 11)) as simulation:
+        run = simulation.begin("stash the spam")
+        while not simulation.agent.belief.held:
+            simulation.step()
+        run.cancel()
+        while not run.result:
+            simulation.step()
+        before = simulation.world.truth().objects["drawer"]
+        assert simulation.run_tool("stow").ok
+        assert np.allclose(before, simulation.world.truth().objects["drawer"], atol=0.005)
+
+
+def test_weights_are_never_unpickled_and_the_rule_takes_over(repertoire, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return (tmp_path / "sprung").touch, ()
+
+    task = repertoire.load("press_the_button").with_motion("push_button", policy="bad.safetensors")
+    repertoire.keep("press_the_button", task, {"bad.safetensors": pickle.dumps(Trap())})
+    record = run_trial(Trial("button", 1))
+    assert record.truth.success and faults(record) == [Fault.BAD_CALL]
+    assert not (tmp_path / "sprung").exists()
+
+
+def test_a_spoilt_file_is_named_when_its_task_is_asked_for_and_is_kept_when_replaced(repertoire):
+    task = repertoire.keep(POT, repertoire.load(POT))
+    path = repertoire.path(POT)
+    path.write_text(edited := path.read_text().replace("near(place)", "naer(place)"))
+    result = run_trial(Trial("pot", 1)).result
+    assert str(path) in result.message and "did you mean 'near'" in result.message
+    repertoire.keep(POT, task)
+    assert repertoire.revisions(POT)[1].read_text() == edited
+
+
+def test_feedback_changes_the_tolerance_and_the_order(repertoire):
+    task = repertoire.load(DRAWER)
+    tight = revised(task, "Within 5 mm.", "drag drawer")
+    text = str(
+        [str(f) for each in tight.stages.values() for _, rule in each.rules() for f in rule.then]
+    )
+    assert text.count("cabinet) = 0 ± 0.5") == text.count("cabinet) = 0") == 3
+    swapped = revised(task, "carry_spam before drag_drawer")
+    assert list(swapped.stages) == ["grasp_spam", "carry_spam", "grasp_drawer", "drag_drawer"]
+    assert list(swapped.providers["grasp_drawer"]) == ["carry_spam"]
+    for feedback, cause in (("2 cm left", "which stage"), ("2 m left", "cannot read")):
+        with pytest.raises(InputError, match=cause):
+            revised(task, feedback)
+
+
+@pytest.mark.parametrize(
+    ("words", "steps"),
+    [
+        ("Could you heat a pot, please?", [POT]),
+        ("first align the clotth and then HEAT_THE_POT", [CLOTH, POT]),
+        ("put the mugs on the table, then heat the pot", ["mug", POT]),
+        ("heat the pot. After that put the mugs on the table", [POT, "mug"]),
+        ("do not heat the pot", None),
+        ("never, ever, heat the pot", None),
+        ("heat the pot twice", None),
+        ("heat the pot, after you put the mugs on the table", None),
+        ("put the mugs on the table, but first heat the pot", None),
+        ("heat the pot or align the cloth", None),
+        ("heat the pot? no", None),
+    ],
+)
+def test_a_task_is_asked_for_by_name_and_never_by_accident(repertoire, words, steps):
+    site = repertoire.taught(load_site("worktop"))
+
+    def read():
+        return Reader(site).read(words, Situation(site, Belief()), Profile()).clauses
+
+    if steps is None:
+        with pytest.raises(NeedsAnswer):
+            read()
+    else:
+        assert [(each.step, each.what) for each in read()] == list(enumerate(steps))
