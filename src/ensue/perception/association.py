@@ -6,15 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from ensue.state import geometry
 from ensue.state.belief import UNKNOWN, Detection, Observation, Track, is_object
-from ensue.state.geometry import Prism
+from ensue.state.geometry import Array, Prism
 from ensue.state.variables import GRIPPER
 
 TOUCHING = 0.018
 """A glimpse of a part never seen before, such as a handle, may lie this far outside a track."""
 VAGUE = 0.1
+_FAR = 0.3
 _APART = 1e3
 _NAMELESS = 0.05
 """A track with no kind yet counts as so much further from a detection that has one."""
@@ -28,18 +30,23 @@ _WALL = 0.01
 
 def associate(detections: Sequence[Detection], tracks: Sequence[Track]) -> dict[int, Track]:
     """The track, if any, that each detection shows again in the same place."""
-    costs = np.reshape(
-        [_mismatch(a, b) for a in detections for b in tracks], (len(detections), len(tracks))
-    )
+    costs = cdist(_places(detections), _places(tracks))
+    near = costs <= _FAR
+    costs[~near] = _APART
+    costs[near] = [_mismatch(detections[row], tracks[column]) for row, column in np.argwhere(near)]
     pairs = zip(*linear_sum_assignment(costs), strict=True)
     return {int(row): tracks[column] for row, column in pairs if costs[row, column] < _APART}
+
+
+def _places(things: Sequence[Detection | Track]) -> Array:
+    return np.reshape([each.shape.centre[:2] for each in things], (-1, 2))
 
 
 def _mismatch(seen: Detection, track: Track) -> float:
     """The distance between two that may be the same object in the same place, else ``_APART``."""
     a, b = seen.shape, track.shape
     distance = math.dist(a.centre[:2], b.centre[:2])
-    if distance > 0.3 or a.bottom > b.top + 0.01 or b.bottom > a.top:
+    if a.bottom > b.top + 0.01 or b.bottom > a.top:
         return _APART
     if seen.kind != track.kind:
         named = track.kind == UNKNOWN and _shared(a, b) > _OVERLAP * b.polygon.area

@@ -191,8 +191,10 @@ class Tracker:
             return detections, set()
         named = [each for each in resting if each.kind != UNKNOWN and not each.lost]
         kept, glimpsed = [], set()
+        outlines = shapely.STRtree([each.shape.polygon for each in named])
         for seen in detections:
-            track = next((each for each in named if fills(seen, each)), None)
+            near = (named[at] for at in sorted(outlines.query(seen.shape.polygon)))
+            track = next((each for each in near if fills(seen, each)), None)
             if track and track.id not in self._handled | self._glimpsed and engulfs(seen, track):
                 track = None  # Its outline would grow by what it touches.
             if track and (
@@ -225,8 +227,8 @@ class Tracker:
         seen = [each for each in self.tracks.values() if each.last_seen == now]
         for track in list(self.tracks.values()):
             loose = track.kind == UNKNOWN and track.id not in self._handled
-            bodies = [each for each in seen if each.kind != UNKNOWN or _dwarfs(each, track)]
-            if loose and made_of(track, bodies, self._trays):
+            bodies = (each for each in seen if each.kind != UNKNOWN or _dwarfs(each, track))
+            if loose and made_of(track, list(bodies), self._trays):
                 del self.tracks[track.id]
 
     def _lose(self, track: Track, now: float) -> None:
