@@ -14,8 +14,8 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES builtin_interfaces geometry_msgs sensor_msgs)
 
 ament_python_install_package(ensue PACKAGE_DIR src/ensue)
-foreach(node perception state_estimator planner manipulation navigation verifier markers
-    preflight)
+foreach(node perception state_estimator planner manipulation navigation verifier world_model
+    markers preflight)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
 endforeach()
 install(PROGRAMS scripts/ensue scripts/simulator examples/send_task.py DESTINATION lib/${PROJECT_NAME})

@@ -41,11 +41,18 @@ def path_of(folder: Path, schema: Schema[Any, Any], episode: str) -> Path:
     return folder / f"{schema.action}-{episode}.json"
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}") from None
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """The file is either all there or as it was."""
     draft = path.with_suffix(".new")
+    make_folder(path.parent)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(content)
         draft.replace(path)
     except OSError as error:

@@ -1,14 +1,17 @@
 """The core of the world model node: a transition model for each kind of action that has weights."""
 
+import os
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
 from ensue.model.files import DATA, InputError, unknown
 from ensue.world_model import transition
+from ensue.world_model.handling import PICK, PLACE
 from ensue.world_model.schema import ModelError, Prediction, Query, Refusal, Schema
 
-SCHEMAS: dict[str, Schema[Any, Any]] = {}
+SCHEMAS: dict[str, Schema[Any, Any]] = {each.action: each for each in (PICK, PLACE)}
+VARIABLE = "ENSUE_WORLD_MODEL"
 SHIPPED = DATA / "world_model"
 
 
@@ -17,13 +20,16 @@ def weights_path(folder: Path, action: str) -> Path:
 
 
 class WorldModel:
-    """Weights in the given folder take the place of the shipped ones, action by action."""
+    """Weights in the folder that is given, or named by ``VARIABLE``, replace the shipped ones."""
 
     def __init__(self, folder: Path | None = None) -> None:
+        if not folder and (named := os.environ.get(VARIABLE)):
+            folder = Path(named).expanduser()
         if folder and not any(weights_path(folder, name).exists() for name in SCHEMAS):
             names = ", ".join(weights_path(Path(), name).name for name in SCHEMAS)
             raise InputError(f"{folder}: expected a folder with any of {names}")
         self.models: dict[str, transition.Transition] = {}
+        self.folders: dict[str, Path] = {}
         self.refused: dict[str, ModelError] = {}
         """Why an action's weights are of no use. The other actions are served all the same."""
         for name, schema in SCHEMAS.items():
@@ -31,6 +37,7 @@ class WorldModel:
             try:
                 if path := next(filter(Path.exists, paths), None):
                     self.models[name] = transition.load(path, schema)
+                    self.folders[name] = path.parent
             except ModelError as error:
                 self.refused[name] = error
 

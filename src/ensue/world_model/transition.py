@@ -147,9 +147,10 @@ def read_weights(
     return weights, about.get("command", "")
 
 
-def load(path: Path, schema: Schema[Any, Any]) -> Transition:
-    weights, command = read_weights(path, schema.signature, shapes(schema, Sparse()))
-    return Transition(schema, weights, command=command)
+def load(path: Path, schema: Schema[Any, Any], network: Network | None = None) -> Transition:
+    network = network or Sparse()
+    weights, command = read_weights(path, schema.signature, shapes(schema, network))
+    return Transition(schema, weights, network, command)
 
 
 def stack(columns: Columns, features: Sequence[Feature], axes: int) -> Array:
