@@ -68,6 +68,7 @@ class Simulation:
             settings,
             trial.segmenter,
             fallback=trial.without != "fallback",
+            foresight=trial.without != "world-model",
             journal=trial.journal,
             arm_planner=arm_planner,
             model=trial.model,

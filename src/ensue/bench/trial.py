@@ -11,7 +11,7 @@ from ensue.state.calls import ToolCall
 from ensue.state.events import Event, Kind
 from ensue.state.task import ErrorCode, Result, Task
 
-ABLATIONS = ("discovery", "verification", "fallback")
+ABLATIONS = ("discovery", "verification", "fallback", "world-model")
 OnEvent = Callable[[Event], None]
 Answer = Callable[[str], str]
 """Gives the answer to a question, or nothing."""

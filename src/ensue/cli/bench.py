@@ -1,17 +1,13 @@
 """``ensue bench``: many trials, and a table of them."""
 
 import argparse
-import contextlib
 import itertools
 import json
 import os
-from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from rich import box
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from ensue.bench import disturbance, tamp
@@ -19,10 +15,10 @@ from ensue.bench.batch import FORMAT, Ledger, Row, run_all
 from ensue.bench.random_scenes import LAYOUTS
 from ensue.bench.statistics import Figure
 from ensue.bench.trial import Trial
-from ensue.cli.common import Outcome, Report, check_simulation, console, run_folder, say
+from ensue.cli.common import Outcome, Report, check_simulation, console, progress, run_folder, say
 from ensue.cli.models import chosen_models
 from ensue.llm.settings import CLASSICAL
-from ensue.model.files import InputError
+from ensue.model.files import InputError, unknown
 from ensue.sim.arrangement import arrange
 from ensue.sim.optics import sensors_for
 from ensue.sim.scene import load_scene
@@ -88,21 +84,13 @@ def _trials(options: argparse.Namespace) -> list[Trial]:
     ]
 
 
-@contextlib.contextmanager
-def _progress(name: str, total: int, done: int = 0) -> Iterator[Callable[..., None]]:
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True)) as progress:
-        bar = progress.add_task(name, total=total, completed=done)
-        yield lambda steps=1: progress.advance(bar, steps)
-
-
 def _run(options: argparse.Namespace, trials: list[Trial]) -> tuple[list[Row], Path]:
     ledger = Ledger(options.output, options.suite, trials, options.sim)
     if ledger.rows:
         say(f"Resuming {ledger.path}, which has {len(ledger.rows)} of {len(trials)} trials.")
     jobs = options.jobs or (1 if options.sim == "gazebo" else len(os.sched_getaffinity(0)))
     remaining = list(filter(ledger.lacks, trials))
-    with _progress(options.suite, len(trials), len(ledger.rows)) as advance:
+    with progress(options.suite, len(trials), len(ledger.rows)) as advance:
         for row in run_all(remaining, options.sim, jobs, options.backend, options.cluster):
             ledger.add(row)
             advance()
@@ -173,7 +161,7 @@ def _reaction(options: argparse.Namespace) -> Report:
     from ensue.bench import reaction
 
     rounds, folder = options.trials or reaction.TRIALS, run_folder(options, "reaction")
-    with _progress("reaction", rounds) as advance:
+    with progress("reaction", rounds) as advance:
         samples = reaction.measure(options.seed, rounds, folder.resolve(), advance)
     _show(figures := reaction.figures(samples))
     return _report(figures, {}, folder)
@@ -183,7 +171,7 @@ def _endurance(options: argparse.Namespace) -> Report:
     from ensue.bench import endurance
 
     count, folder = options.trials or endurance.TRIALS, run_folder(options, "endurance")
-    with _progress("endurance", 3 * count) as advance:
+    with progress("endurance", 3 * count) as advance:
         ordeals = endurance.kills(count, options.seed, folder.resolve(), advance)
         marathon = endurance.marathon(2 * count, options.seed, folder.resolve(), advance)
     _show(figures := endurance.figures(ordeals) | marathon)
@@ -195,7 +183,7 @@ def _graph(options: argparse.Namespace) -> Report:
     from ensue.bench import resting
 
     count, folder = options.trials or resting.TRIALS, run_folder(options, "graph")
-    with _progress("graph", count) as advance:
+    with progress("graph", count) as advance:
         figures = resting.measure(options.seed, count, folder.resolve(), advance)
     _show(figures)
     return _report(figures, {}, folder)
@@ -242,7 +230,7 @@ def _perception(options: argparse.Namespace) -> Report:
         raise InputError("the perception suite runs in MuJoCo, on this machine")
     seeds = range(options.seed, options.seed + (options.trials or perception.TRIALS))
     sensors, done = sensors_for(options.segmenter, options.sensors or ""), []
-    with _progress("perception", len(seeds) * len(perception.SCENES)) as advance:
+    with progress("perception", len(seeds) * len(perception.SCENES)) as advance:
         for seed, name in itertools.product(seeds, perception.SCENES):
             done += list(perception.sittings(name, seed, options.segmenter, sensors))
             advance()
@@ -255,7 +243,7 @@ def _shapes(options: argparse.Namespace) -> Report:
 
     count, path = options.trials or shapes.TRIALS, run_folder(options, "shapes") / "picks.jsonl"
     done, failures, jobs = [], dict[str, list[str]](), _local_jobs(options)
-    with _progress("shapes", count * len(shapes.names())) as advance, path.open("w") as file:
+    with progress("shapes", count * len(shapes.names())) as advance, path.open("w") as file:
         for each in shapes.attempts(options.seed, count, options.segmenter, jobs):
             done.append(each)
             print(json.dumps({"format": FORMAT} | asdict(each)), file=file, flush=True)
@@ -271,10 +259,22 @@ def _speed(options: argparse.Namespace) -> Report:
 
     _local_jobs(options)
     trials = options.trials or suite.TRIALS
-    with _progress("speed", trials * len(suite.SCENES) + suite.PARTS) as advance:
+    with progress("speed", trials * len(suite.SCENES) + suite.PARTS) as advance:
         figures = suite.measure(options.seed, trials, advance)
     _show(figures)
     return _report(figures, {}, None)
+
+
+def _world_model(options: argparse.Namespace) -> Report:
+    from ensue.bench.world_model import suite
+
+    names = list(dict.fromkeys(options.parts or suite.PARTS))
+    for name in (name for name in names if name not in suite.PARTS):
+        raise InputError(f"--parts: {unknown('part', name, suite.PARTS)}")
+    count, jobs = options.trials or suite.TRIALS, _local_jobs(options)
+    outcome = suite.run(suite.Options(options.seed, count, jobs, progress), names)
+    _show(outcome.figures)
+    return _report(outcome.figures, outcome.failures, None)
 
 
 _SUITES = {
@@ -289,6 +289,7 @@ _SUITES = {
     "requests": _requests,
     "drinks": _drinks,
     "speed": _speed,
+    "world-model": _world_model,
 }
 
 

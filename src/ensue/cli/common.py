@@ -6,12 +6,13 @@ import re
 import signal
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
 
 from ensue.model.files import InputError, unknown
 from ensue.perception.segmenters import segmenter_names
@@ -47,6 +48,14 @@ def held_signals() -> Iterator[list[int]]:
             signal.signal(number, handler)
     if received:
         raise KeyboardInterrupt
+
+
+@contextlib.contextmanager
+def progress(name: str, total: int, done: int = 0) -> Iterator[Callable[..., None]]:
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True)) as bars:
+        bar = bars.add_task(name, total=total, completed=done)
+        yield lambda steps=1: bars.advance(bar, steps)
 
 
 def check_segmenter(name: str) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
-from ensue.cli import operating, people, recording, seeing, teaching
+from ensue.cli import modelling, operating, people, recording, seeing, teaching
 from ensue.cli.models import add_model_options
 
 _MODULES = {
@@ -98,7 +98,7 @@ def parser() -> argparse.ArgumentParser:
         )
         each.add_argument(
             "--without",
-            choices=("discovery", "verification", "fallback"),
+            choices=("discovery", "verification", "fallback", "world-model"),
             help="turn one mechanism off, in MuJoCo",
         )
         each.add_argument(
@@ -129,6 +129,8 @@ def parser() -> argparse.ArgumentParser:
         "preferences",
     )
     suites += ("requests", "drinks", "speed")
+    suites += ("world-model",)
+    bench.add_argument("--parts", nargs="+", metavar="PART", help="of the world-model suite")
     bench.add_argument("suite", choices=suites, metavar="SUITE", help=", ".join(suites))
     # Not nargs="?", with which Python 3.11 refuses an option between the suite and the file.
     bench.add_argument(
@@ -165,6 +167,7 @@ def parser() -> argparse.ArgumentParser:
     seeing.add_commands(commands, _whole(1, 100))
     recording.add_command(commands, _whole)
     people.add_profile_command(commands)
+    modelling.add_commands(commands, _whole)
     teaching.add_commands(commands)
     summary = "write the files' JSON Schemas, for editors"
     schemas = commands.add_parser("schemas", help=summary, description=summary)

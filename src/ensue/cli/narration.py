@@ -28,6 +28,8 @@ def describe(event: Event) -> tuple[str, str | None] | None:
         label, text = "", "verified: " + ", ".join(map(str, event.evidence))
         if not event.evidence:
             return None
+    elif event.kind is Kind.PREDICTION and event.action.get("contact", ""):
+        return None  # Only the model's doubts are news.
     elif event.kind is Kind.FAILURE:
         text = f"{event.action}: " * bool(event.action.name) + text
         text += f" [{', '.join(filter(None, (event.level, event.code)))}]"

@@ -1,4 +1,4 @@
-"""The six nodes' cores in one object. Given the same seed and inputs, it does the same thing."""
+"""The seven nodes' cores in one object. Given the same seed and inputs, it does the same thing."""
 
 import uuid
 from collections.abc import Callable, Sequence
@@ -40,6 +40,7 @@ from ensue.state.task import Progress, Task
 from ensue.tools.manipulation import Manipulation
 from ensue.tools.navigation import Navigation
 from ensue.tools.own_policies import OwnPolicies
+from ensue.world_model.library import WorldModel
 
 if TYPE_CHECKING:
     from ensue.llm.adviser import Adviser
@@ -97,6 +98,7 @@ class Agent:
         model: ModelOptions | None = None,
         profiles: Path | None = None,
         repertoire: Repertoire | None = None,
+        foresight: bool = True,
     ) -> None:
         site = settle(site, robot)
         self._site, self._repertoire = site, repertoire or Repertoire(robot, simulated=False)
@@ -131,6 +133,8 @@ class Agent:
         self._manipulation = Manipulation(
             planner, site, drives, self._guard, self._repertoire, self._policies, fallback
         )
+        self.arm = self._manipulation.arm
+        self.arm.foresight = WorldModel() if foresight else None
         self._navigation = Navigation(robot, site, drives) if robot.base else None
         self._runners = [each for each in (self._navigation, self._manipulation) if each]
         self._now, self._paused = 0.0, False

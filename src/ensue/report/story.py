@@ -16,7 +16,7 @@ from ensue.state.variables import Condition, Key, Variable
 
 MOST_FRAMES = 400
 """Of each camera, on a page."""
-ROUTINE = (Kind.STAGE_STARTED, Kind.STAGE_DONE, Kind.STAGE_INTERRUPTED)
+ROUTINE = (Kind.STAGE_STARTED, Kind.STAGE_DONE, Kind.STAGE_INTERRUPTED, Kind.PREDICTION)
 _SOON = 0.7
 """Seconds after an event within which a frame counts as showing it."""
 

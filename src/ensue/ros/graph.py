@@ -15,9 +15,11 @@ from ensue.model.profiles import Profile, guest_folder
 from ensue.model.robot import Robot, load_robot
 
 NODES = ("perception", "state_estimator", "planner", "manipulation", "navigation", "verifier")
+WORLD_MODEL = "world_model"
+"""The seventh node. Tasks run without it, so none of the others waits for it or watches it."""
 HELPERS = ("preflight", "markers")
 SIMULATOR = "simulator"
-RESPAWNED = (*NODES, "markers")
+RESPAWNED = (*NODES, WORLD_MODEL, "markers")
 REFUSED = 2
 """The exit status of a process whose configuration is wrong, so that a restart would not help."""
 NAV2 = "navigate_to_pose"
@@ -92,7 +94,9 @@ def agent(
         "manipulation": {"arm_planner": choices.arm_planner, "seed": seed},
         "navigation": {"navigator": choices.navigator},
     }
-    return [Process(name, shared | own.get(name, {})) for name in nodes(load_robot(robot))]
+    needed = [Process(name, shared | own.get(name, {})) for name in nodes(load_robot(robot))]
+    # It reads no clock, and following a simulator's would be all that it did while idle.
+    return [*needed, Process(WORLD_MODEL, {"weights": ""})]
 
 
 def helpers(agent: list[Process]) -> list[Process]:

@@ -14,7 +14,15 @@ from pathlib import Path
 
 import yaml
 
-from ensue.ros.graph import ONE_THREAD, REFUSED, RESPAWNED, SIMULATION_DOMAIN, SIMULATOR, Process
+from ensue.ros.graph import (
+    ONE_THREAD,
+    REFUSED,
+    RESPAWNED,
+    SIMULATION_DOMAIN,
+    SIMULATOR,
+    WORLD_MODEL,
+    Process,
+)
 
 _PR_SET_PDEATHSIG = 1
 _GRACE = 8.0
@@ -92,7 +100,8 @@ class Supervisor:
     def casualty(self) -> str | None:
         """Which process has ended by itself, and its last words."""
         for name, child in self.children.items():
-            if child.poll() is not None:
+            dispensable = name == WORLD_MODEL and child.poll() != REFUSED
+            if child.poll() is not None and not dispensable:
                 log = self._logs / f"{name}.log"
                 last = log.read_text(errors="replace").strip().rpartition("\n")[2]
                 return f"{name} exited with status {child.returncode}: {last} (see {log})"

@@ -16,6 +16,8 @@ class Kind(StrEnum):
     CHOICE = "choice"
     """The request left something to the robot. The message says what it chose, and why."""
     PLAN = "plan"
+    PREDICTION = "prediction"
+    """What the world model expects of a grasp or a spot, and which one the hand goes ahead with."""
     STAGE_STARTED = "stage_started"
     STAGE_DONE = "stage_done"
     STAGE_INTERRUPTED = "stage_interrupted"

@@ -9,6 +9,7 @@ from ensue.motion.arm import ArmPlanner, Path
 from ensue.motion.surroundings import Load, obstacles
 from ensue.state.geometry import Array, Box
 from ensue.tools.drivers import ArmDriver, Watcher
+from ensue.tools.foresight import Foresight
 from ensue.tools.mover import Mover
 from ensue.tools.runner import Senses
 
@@ -33,6 +34,8 @@ class Arm:
         self.robot, self.rng = planner.scene.robot, planner.rng
         self.fallback = fallback
         """Whether a tool may try another grasp, spot or path when its first fails."""
+        self.foresight: Foresight | None = None
+        """The world model, if the tools are to consult it."""
         self.senses = Senses(site)
         self.mover = Mover(self.scene, self.senses, driver, guard)
 

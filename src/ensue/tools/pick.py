@@ -1,8 +1,9 @@
 """The ``pick`` tool. It chooses a grasp with which the object can also be placed."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,10 +15,12 @@ from ensue.state import geometry
 from ensue.state.belief import Track
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose, Prism
+from ensue.tools import ranking
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
 from ensue.tools.place import placements, way_out
 from ensue.tools.postures import look
+from ensue.tools.ranking import Outlooks
 from ensue.tools.runner import Steps, argument, finish
 
 _FROM_ABOVE = np.radians([90, 65, 45])
@@ -28,16 +31,25 @@ _CORNER = 0.014
 _SHARP = 0.0025
 _WIDER_FIRST = 0.2
 _HIGHER = geometry.pose(z=0.016)
+_ALIKE = (0.01, math.cos(math.radians(18)))
 _MOVED = 0.006
 """A grasp is planned afresh if a closer look moves any of the outline by more than this."""
 
 
 @dataclass(frozen=True)
-class _Plan:
+class Grasp:
+    """One that has passed every check but that of the path to it."""
+
     load: Load
     gap: float
-    reach: list[Path]
     out: Path
+    spot: Pose | None
+    """A TCP pose from which it can be let go in the destination, if there is one."""
+
+
+@dataclass(frozen=True)
+class _Plan(Grasp):
+    reach: list[Path]
 
 
 def pick(arm: Arm, call: ToolCall) -> Steps[None]:
@@ -52,7 +64,7 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         if track.lost or not track.whole:
             break
         try:
-            plan = yield from _plan(arm, track, call, missed)
+            plan = yield from _plan(arm, track, call, missed, rank=tried > 0)
         except ToolError as error:
             if error.outcome.code is not Fault.NO_GRASP or tried or tries == 1:
                 raise
@@ -73,6 +85,11 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         seen = argument(call, 0, arm.senses.belief.tracks, "an object")
         if seen.lost or not _still_fits(arm, plan, seen, exact=tried < _TRIES // 2):
             continue
+        # The world model is first asked now, when the thing has been seen from close by.
+        outlooks = yield from _outlooks(arm, seen, call, [plan])
+        if not tried and tries > 1 and ranking.doubts(arm, call, outlooks):
+            continue
+        ranking.announce(arm, call, plan.load, plan.load.tcp, plan.gap, outlooks)
         yield from mover.ease(plan.out[::-1], empty)
         if (yield from mover.squeeze()):
             # The estimator tells what is held from where the hand is, so it hears of it first.
@@ -161,40 +178,90 @@ def _upside_down(tcp: Pose) -> float:
     return max(0.0, -3.0 * tcp[2, 0])
 
 
-def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose]) -> Steps[_Plan]:
+def checked(
+    arm: Arm,
+    track: Track,
+    call: ToolCall,
+    margin: float,
+    missed: list[Pose],
+    pool: Sequence[Grasp] = (),
+) -> Iterator[Grasp | None]:
+    """The grasps that geometry allows, its best first, and None for each that suits no spot.
+
+    Those that are like one in the pool, as it is at the time, are left out.
+    """
     regions, base = arm.regions, arm.senses.body.base
     source = regions.get(track.region)
     destination = str(call.get("destination", ""))
     station = arm.site.station_for(destination, arm.senses.belief.tracks)
     from_side = any(each and each.from_side for each in (source, regions.get(destination)))
     noise = 0.5 * call.number("attempt", 0.0)
+    around = arm.obstacles(margin, [track.id])
+    below = arm.obstacles(margin, Load.of(arm.senses.belief, track, base).ids)
+    arm.scene.arrange(base, 0.0, around)
+    for tcp, joints, gap in arm.options(_grasps(arm, track, from_side, noise, missed)):
+        if any(np.allclose(tcp, other, atol=0.002) for other in missed):
+            continue
+        if any(_is_like(each, tcp, gap) for each in pool):
+            continue
+        arm.scene.arrange(base, gap, around)
+        if not (out := arm.planner.line(joints, way_out(tcp, source))):
+            continue
+        load = Load.of(arm.senses.belief, track, tcp)
+        # Boxes round two round things can overlap where the things do not, and a lift is safe.
+        slim = 0.0 if margin == MARGINS[0] or (source and source.from_side) else _CORNER
+        arm.scene.arrange(base, gap, below, [box.widened(-slim) for box in load.boxes])
+        if not arm.planner.is_clear(out):
+            continue
+        if station:
+            there = arm.site.station_poses[station]
+            spots = placements(arm, load, destination, there, gap, margin, arm.planner.sketch)
+            way = next(spots, None)
+            yield Grasp(load, gap, out, arm.scene.pose(way[0])) if way else None
+        else:
+            yield Grasp(load, gap, out, None)
+        arm.scene.arrange(base, gap, around)
+
+
+def _is_like(grasp: Grasp, tcp: Pose, gap: float) -> bool:
+    """A hand that is turned over grips in the same way."""
+    other = grasp.load.tcp
+    cosines = np.abs((other[:3, 1:3] * tcp[:3, 1:3]).sum(axis=0))
+    near = math.dist(other[:3, 3], tcp[:3, 3]) + abs(gap - grasp.gap) < _ALIKE[0]
+    return near and bool(cosines.min() > _ALIKE[1])
+
+
+def _outlooks(arm: Arm, track: Track, call: ToolCall, pool: Sequence[Grasp]) -> Steps[Outlooks]:
+    """The place is foreseen too, if it is made from where the base stands and from above."""
+    destination = str(call.get("destination", ""))
+    region, near = (
+        arm.regions.get(destination),
+        arm.senses.belief.values.get(("near", (destination,))),
+    )
+    here = bool(near and region and not region.from_side)
+    options = [(each.load.tcp, each.gap, each.spot if here else None) for each in pool]
+    return ranking.of_grasps(arm, track, options)
+
+
+def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose], rank: bool) -> Steps[_Plan]:
     fault, message = Fault.NO_GRASP, f"the arm can reach no clear grasp of {track.id}"
-    for margin in MARGINS:
-        around = arm.obstacles(margin, [track.id])
-        below = arm.obstacles(margin, Load.of(arm.senses.belief, track, base).ids)
-        arm.scene.arrange(base, 0.0, around)
-        for tcp, joints, gap in arm.options(_grasps(arm, track, from_side, noise, missed)):
-            if any(np.allclose(tcp, other, atol=0.002) for other in missed):
-                continue
-            arm.scene.arrange(base, gap, around)
-            if not (out := arm.planner.line(joints, way_out(tcp, source))):
-                continue
-            load = Load.of(arm.senses.belief, track, tcp)
-            # Boxes round two round things can overlap where the things do not, and a lift is safe.
-            slim = 0.0 if margin == MARGINS[0] or (source and source.from_side) else _CORNER
-            arm.scene.arrange(base, gap, below, [box.widened(-slim) for box in load.boxes])
-            if not arm.planner.is_clear(out):
-                continue
-            there = arm.site.station_poses[station] if station else None
-            if there is not None and not any(
-                placements(arm, load, destination, there, gap, margin, arm.planner.sketch)
-            ):
+
+    def noting(found: Iterator[Grasp | None]) -> Iterator[Grasp | None]:
+        nonlocal fault, message
+        for grasp in found:
+            fault, message = Fault.NO_PATH, f"there is no free path to {track.id}"
+            if not grasp:
+                where = call.get("destination", "")
                 fault = Fault.NO_PLACEMENT
-                message = f"no grasp of {track.id} lets the arm set it down in {destination}"
-            elif reach := arm.reach(out[-1], gap):
-                return _Plan(load, gap, reach, out)
-            else:
-                fault, message = Fault.NO_PATH, f"there is no free path to {track.id}"
-            arm.scene.arrange(base, gap, around)
+                message = f"no grasp of {track.id} lets the arm set it down in {where}"
+            yield grasp
+
+    for margin in MARGINS:
+        pool: list[Grasp] = []
+        found = noting(checked(arm, track, call, margin, missed, pool))
+        judge = partial(_outlooks, arm, track, call)
+        for grasp in ranking.ranked(arm, call, found, pool, judge) if rank else found:
+            if grasp and (reach := arm.reach(grasp.out[-1], grasp.gap)):
+                return _Plan(grasp.load, grasp.gap, grasp.out, grasp.spot, reach)
             yield
     raise ToolError(fault, message)

@@ -15,6 +15,7 @@ from ensue.state import geometry
 from ensue.state.belief import is_object
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose
+from ensue.tools import ranking
 from ensue.tools.arm import MARGINS, Arm
 from ensue.tools.mover import Setting
 from ensue.tools.runner import Steps, argument, finish
@@ -111,19 +112,23 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
         raise ToolError(Fault.BAD_CALL, f"{track.id} is not held")
     gap = opening(body.gap, arm.robot.gripper)
     jitter = 0.01 if call.number("attempt", 0.0) else 0.0
-    fault = Fault.NO_PLACEMENT
+    fault, region = Fault.NO_PLACEMENT, call.args[1]
+
+    def judge(pool: list[Path]) -> Steps[ranking.Outlooks]:
+        return ranking.of_spots(arm, load, region, gap, [arm.scene.pose(each[0]) for each in pool])
+
     for margin in MARGINS:
-        for out in placements(
-            arm, load, call.args[1], body.base, gap, margin, arm.planner.line, jitter
-        ):
-            fault = Fault.NO_PATH
-            if paths := arm.reach(out[-1], body.gap, load):
+        found = placements(arm, load, region, body.base, gap, margin, arm.planner.line, jitter)
+        for out in ranking.ranked(arm, call, found, [], judge):
+            fault = Fault.NO_PATH if out else fault
+            if out and (paths := arm.reach(out[-1], body.gap, load)):
                 carrying, spot = Setting(arm.senses.belief, load), arm.scene.pose(out[0])
                 left = [box.moved(spot) for box in load.boxes]
+                ranking.announce(arm, call, load, spot, gap, (yield from judge([out])))
                 yield from arm.mover.travel(paths, carrying)
                 yield from lower(arm, out[::-1], spot, carrying)
                 yield from finish(arm.mover.spread(gap), stop=False)
                 yield from arm.mover.ease(out, replace(carrying, also=left))
                 return
             yield
-    raise ToolError(fault, f"the arm can reach no free spot for {track.id} in {call.args[1]}")
+    raise ToolError(fault, f"the arm can reach no free spot for {track.id} in {region}")

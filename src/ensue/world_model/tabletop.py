@@ -191,7 +191,7 @@ def _neighbours(state: Tabletop, holds: Sequence[Hold], tcp: Array, own: Columns
     def ring(into: Array, heights: Array) -> Array:
         z = np.broadcast_to(heights[..., None, None], (*edges.shape[:3], 1))
         points = np.concatenate([edges, z], axis=-1).reshape(rows, count * _EDGE, 3)
-        return _into(into, points).astype(np.float32).reshape(3, rows, count, _EDGE)
+        return _into(into, points).reshape(3, rows, count, _EDGE)
 
     def column(name: str) -> Array:
         return own[name][:, None, None]

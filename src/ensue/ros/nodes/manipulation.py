@@ -10,6 +10,7 @@ from ensue.motion.arm import ArmPlanner
 from ensue.motion.collisions import CollisionScene
 from ensue.ros.controllers import Controllers
 from ensue.ros.convert import encode
+from ensue.ros.foresight import RemoteModel
 from ensue.ros.node import LATCHED, needing, spin
 from ensue.ros.pictures import Pictures
 from ensue.ros.tool_node import ToolNode
@@ -35,6 +36,8 @@ class ManipulationNode(ToolNode):
         self._core = Manipulation(
             planner, self.site, self._controllers, self, self.repertoire, self._policies
         )
+        if self.setting("foresight", True, "Whether the tools consult the world model."):
+            self._core.arm.foresight = RemoteModel(self)
         self._mover, self._spread = self._core.arm.mover, self.memo("spread", float)
         self._mover.on_spread = self._spread.write
         self._announced: bool | None = None

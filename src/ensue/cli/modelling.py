@@ -1,0 +1,43 @@
+"""The options of ``ensue world-model``. It imports nothing heavy, since every command loads it."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+_DATA, _WEIGHTS = Path("runs/experience"), Path("runs/weights")
+
+
+def add_commands(commands: Any, whole: Callable[[int, int], Callable[[str], int]]) -> None:
+    root = commands.add_parser("world-model", help="collect experience, train or show the model")
+    root.set_defaults(command="world_model")
+    steps = root.add_subparsers(dest="step", required=True, metavar="STEP")
+
+    def step(name: str, summary: str) -> argparse.ArgumentParser:
+        added: argparse.ArgumentParser = steps.add_parser(name, help=summary, description=summary)
+        added.add_argument("--json", action="store_true", help="print one JSON object")
+        return added
+
+    def folder(to: argparse.ArgumentParser, name: str, default: Path | None, text: str) -> None:
+        text += f" (default {default})" if default else ""
+        to.add_argument(name, type=Path, default=default, metavar="FOLDER", help=text)
+
+    collect = step("collect", "gather experience in MuJoCo, or from the journals of real runs")
+    train = step("train", "fit the model and its graph to the experience")
+    show = step("show", "list and draw what each change was found to depend on")
+    for each in (collect, train):
+        folder(each, "--data", _DATA, "of experience")
+        each.add_argument("--seed", type=whole(0, 2**32), default=0, metavar="N", help="default 0")
+    collect.add_argument("--episodes", type=whole(1, 100_000), metavar="N", help="for each task")
+    collect.add_argument("--tasks", nargs="+", metavar="TASK", help="such as clutter (default all)")
+    collect.add_argument(
+        "--jobs", type=whole(1, 1024), metavar="N", help="default one for each core"
+    )
+    collect.add_argument(
+        "--journals", nargs="+", type=Path, metavar="FILE", help="in place of MuJoCo"
+    )
+    folder(train, "--weights", _WEIGHTS, "to write to")
+    train.add_argument("--epochs", type=whole(1, 10_000), metavar="N", help="passes over the data")
+    train.add_argument("--baseline", action="store_true", help="also the benchmark's dense model")
+    folder(show, "--weights", None, "in place of the shipped ones")
+    folder(show, "--output", Path("runs/world-model"), "for the drawings")
