@@ -89,7 +89,10 @@ def measure(seed: int, count: int, folder: Path, tick: Callable[[], None]) -> di
             sent.append(time.monotonic())
             _set_off(live, request)
             tick()
-        fed = _shares(live, live.client.follow_clock())
+        clock = live.client.follow_clock()
+        simulated, real = clock(), time.monotonic()
+        fed = _shares(live, clock)
+        pace = (clock() - simulated) / (time.monotonic() - real)
         memory = megabytes(live), megabytes(live, "Pss")
         live.supervisor.retire(graph.SIMULATOR)
         alone = _shares(live, time.monotonic)
@@ -102,6 +105,7 @@ def measure(seed: int, count: int, folder: Path, tick: Callable[[], None]) -> di
         "idle_cores": Figure(sum(fed.values())),
         **{f"idle_cores_{name}": Figure(share) for name, share in fed.items()},
         "idle_cores_without_sensors": Figure(sum(alone.values())),
+        "pace": Figure(pace),
         "idle_rss_mb": Figure(memory[0]),
         "idle_pss_mb": Figure(memory[1]),
     }

@@ -16,9 +16,9 @@ from ensue_ros import msg
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import ParameterException
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message, serialize_message
 from rclpy.signals import SignalHandlerOptions
 
 from ensue.model.files import InputError
@@ -27,6 +27,7 @@ from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
 from ensue.motion.stations import settle
 from ensue.ros.convert import decode
+from ensue.ros.executor import LeanExecutor
 from ensue.ros.graph import REFUSED
 from ensue.ros.heartbeat import PERIOD, Heart
 from ensue.state.belief import Belief
@@ -45,7 +46,7 @@ _SHUTDOWN_TIME = 3.0
 class EnsueNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._state = msg.Belief()
+        self._state = serialize_message(msg.Belief())
         self._belief: Belief | None = None
         self.heart = Heart(self)
         self.every(PERIOD, self.heart.beat)
@@ -110,15 +111,16 @@ class EnsueNode(Node):
         return (on or self).create_timer(period, callback, clock=steady)
 
     def follow_state(self) -> None:
-        def keep(message: msg.Belief) -> None:
+        def keep(message: bytes) -> None:
             self._state, self._belief = message, None
 
-        self.create_subscription(msg.Belief, "state", keep, LATCHED)
+        self.create_subscription(msg.Belief, "state", keep, LATCHED, raw=True)
 
     @property
     def belief(self) -> Belief:
         """The newest state, decoded only when it is wanted."""
-        self._belief = self._belief or decode(self._state, Belief)
+        if self._belief is None:
+            self._belief = decode(deserialize_message(self._state, msg.Belief), Belief)
         return self._belief
 
     def wind_down(self) -> bool:
@@ -146,7 +148,7 @@ def spin(make: Callable[[], EnsueNode]) -> NoReturn:
 
     listen(lambda received, _: signals.append(received))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    executor, node, status = SingleThreadedExecutor(), None, 0
+    executor, node, status = LeanExecutor(), None, 0
     try:
         node = make()
         listen(lambda received, _: signals.append(received))  # Gazebo and MoveIt put in their own.
