@@ -35,6 +35,8 @@ class Settings:
     """Seconds, for a task that gives none."""
     patience: float = 30.0
     """Seconds to wait for a camera frame, for another node's answer, or for a node to come back."""
+    recent: float = 0.0
+    """A task that is sent within so many seconds of the last frames starts from those."""
     discovery: bool = True
     """If off, objects found after the first plan are ignored. For ablations."""
     verification: bool = True
@@ -81,6 +83,7 @@ class Stage:
     """What it is expected to leave behind."""
     planned: bool
     """False for one that was slipped in on demand."""
+    before: Belief
 
 
 @dataclass
@@ -97,6 +100,8 @@ class Context:
     question: Question | None = None
     """The one with which the task has ended."""
     model: "Consultation | None" = None
+    idle_since: float = 0.0
+    """When the task before this one ended."""
     began: float = 0.0
     now: float = 0.0
     belief: Belief = field(default_factory=Belief)
@@ -124,6 +129,13 @@ class Context:
     @property
     def speed(self) -> float:
         return self.task.speed or 1.0
+
+    @property
+    def present(self) -> float:
+        """From when frames show the scene as it is, to a task that has not moved anything yet."""
+        looked = self.belief.looked
+        is_recent = self.now - self.settings.recent <= looked <= self.now
+        return looked if is_recent and looked > self.idle_since else self.now
 
     @property
     def stage(self) -> Stage | None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ensue.executive.agenda import Agenda
+from ensue.executive.attesting import verifiers
 from ensue.executive.context import Context, Robot, Settings
 from ensue.executive.conversation import Conversation, tell
 from ensue.executive.journal import Entry, Journal
@@ -53,8 +54,11 @@ class Executive:
     ) -> None:
         """A language model needs an adviser, and taught tasks a repertoire."""
         self.site, self.robot, self.planner, self.settings = site, robot, planner, settings
+        verifiers(site.domain)  # One that cannot be imported is refused before anything moves.
         self.memory = LongTerm(journal)
         self.reader, self.profiles = Reader(site), profiles
+        self.idle_since = 0.0
+        """When the last task ended."""
         self.repertoire, self.adviser = repertoire, adviser
 
     def start(self, task_id: str, task: Task) -> "TaskRun":
@@ -125,7 +129,8 @@ class TaskRun:
         context.now, context.belief = now, as_named(self._filtered(belief), context.memory.history)
         if not self._started:
             # A simulated clock reads 0 until its first tick, and the task's time counts from then.
-            self._started = context.began = context.moved = context.touched = now
+            self._started, context.idle_since = now, self._executive.idle_since
+            context.began = context.moved = context.touched = context.present
         limit = context.task.deadline or context.settings.deadline / context.speed
         if now > self._started + limit:
             self.abort(TaskError(ErrorCode.DEADLINE_EXCEEDED, f"not finished within {limit:g} s"))
@@ -186,7 +191,7 @@ class TaskRun:
                 self._journal.end(result)
             except TaskError as error:
                 result = replace(result, message=f"{result.message}; {error}")
-        self.result = result
+        self.result, self._executive.idle_since = result, context.now
 
     def _work(self) -> Steps[Result]:
         context, executive = self._context, self._executive
@@ -205,7 +210,7 @@ class TaskRun:
         if not context.task.plan_only:
             self._enter()
         yield from context.nodes_up()
-        context.moved = context.now
+        context.moved = context.present
         yield from context.frames()
         context.memory.forget_vanished(context.belief, lost_too=entry is None)
         if not context.settings.discovery:

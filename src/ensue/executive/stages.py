@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ensue.executive.attesting import attest
 from ensue.executive.context import Context, Stage, StageError
 from ensue.executive.practice import UNTRIED, Practice
 from ensue.executive.verifier import Check, Verdict, verify
@@ -93,7 +94,14 @@ class Stages:
         context.stages_begun += 1
         effects = operator.firing(state)
         context.running.append(
-            Stage(context.stages_begun, call, effects, operator.changes(state), planned)
+            Stage(
+                context.stages_begun,
+                call,
+                effects,
+                operator.changes(state),
+                planned,
+                context.belief,
+            )
         )
         targets = [effect.target for effect in effects if not effect.relative]
         context.emit(Kind.STAGE_STARTED, str(call), conditions=tuple(targets))
@@ -143,7 +151,9 @@ class Stages:
         assert stage
         ended = context.moved
         seen = [e.target for e in stage.effects if e.key[0] in self._observed and not e.relative]
+        said = ""
         if observe and context.settings.verification:
+            said = yield from attest(context, stage, ended)
             yield from self.confirm(
                 seen,
                 partial(self.freshness, ended),
@@ -159,7 +169,9 @@ class Stages:
         for lid in (each for each in seen if each.name == "open"):
             context.memory.lids[lid.args[0]] = bool(lid.target), ended
         evidence = tuple(context.belief.variable(each.key) for each in seen)
-        context.emit(Kind.STAGE_DONE, str(stage.call), evidence=evidence)
+        context.emit(
+            Kind.STAGE_DONE, f"{stage.call}: {said}" if said else str(stage.call), evidence=evidence
+        )
         self.practice.succeeded(stage.call)
         context.running.pop()
 

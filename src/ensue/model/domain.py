@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
-from ensue.model import files
+from ensue.model import files, plugins
 from ensue.model.enrolled import enrolled_names
 from ensue.model.files import Entry, Format, InputError, Name, require
 from ensue.model.formulas import read_value
@@ -82,6 +82,15 @@ class DomainFile(Entry):
     """What holds between bundles of stages, and at the end of every task."""
 
 
+def _check_plugins(name: str, skill: Skill) -> None:
+    if (tool := skill.tool or name) not in TOOLS:
+        require(f"skills.{name}.tool", "tool", tool, [*TOOLS, *plugins.installed("tools", TOOLS)])
+    if skill.verifier:
+        require(
+            f"skills.{name}.verifier", "verifier", skill.verifier, plugins.installed("verifiers")
+        )
+
+
 class Domain(DomainFile):
     """A domain file merged with those that it extends."""
 
@@ -108,7 +117,7 @@ class Domain(DomainFile):
             for index, rule in enumerate(variable.implies):
                 rule.check(f"variables.{name}.implies[{index}]", (), arity)
         for name, skill in self.skills.items():
-            require(f"skills.{name}.tool", "tool", skill.tool or name, TOOLS)
+            _check_plugins(name, skill)
             self._check_skill(f"skills.{name}", skill)
         return self
 

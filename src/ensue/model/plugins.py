@@ -26,8 +26,10 @@ def installed(role: Role, built_in: Collection[str] = ()) -> list[str]:
 
 
 def load(role: Role, name: str) -> Any:
-    first, *others = (point for point in _points(role) if fold(point.name) == name)
     what = f"{name!r} in ensue.{role}"
+    if name not in installed(role):
+        raise InputError(f"no package that is installed has {what}")
+    first, *others = (point for point in _points(role) if fold(point.name) == name)
     if others:
         raise InputError(f"{what} comes from both {_package(first)} and {_package(others[0])}")
     try:

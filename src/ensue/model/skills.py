@@ -70,6 +70,8 @@ class Duration(Entry):
 class Skill(Entry):
     tool: Name | None = None
     """The tool that carries it out, if that is not named like the skill."""
+    verifier: Name | None = None
+    """One from another package, which has to agree that a stage is done."""
     args: dict[Name, Name] = Field(default_factory=dict)
     """What each stands for: any ``object``, any ``region``, or an object of one kind."""
     given: dict[Name, Name] = Field(default_factory=dict)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from ensue.model import plugins
+from ensue.model.domain import TOOLS
 from ensue.model.repertoire import Repertoire
 from ensue.model.site import Site
 from ensue.model.taught import TOOL
@@ -33,6 +35,13 @@ _PASSING = 3
 """For how many seconds what is unrecognised is given the chance to be a hand that goes away."""
 
 
+def _plugged_in(site: Site) -> dict[str, Callable[[Arm, ToolCall], Steps[None]]]:
+    """Only those that the domain's skills name are imported."""
+    foreign = {skill.tool or name for name, skill in site.domain.skills.items()} - set(TOOLS)
+    installed = plugins.installed("tools") if foreign else []
+    return {name: plugins.load("tools", name) for name in installed if name in foreign}
+
+
 class Manipulation(ToolRunner):
     def __init__(
         self,
@@ -46,7 +55,7 @@ class Manipulation(ToolRunner):
     ) -> None:
         self.arm = Arm(planner, site, driver, guard, fallback)
         self._repertoire = repertoire
-        own = _TOOLS | {TOOL: partial(taught, repertoire, policies)}
+        own = _plugged_in(site) | _TOOLS | {TOOL: partial(taught, repertoire, policies)}
         tools = {name: partial(self._use, tool) for name, tool in own.items()}
         super().__init__(self.arm.senses, tools)
 

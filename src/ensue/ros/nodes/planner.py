@@ -46,6 +46,7 @@ class PlannerNode(EnsueNode):
             self.setting("attempts", usual.attempts, "Tries for each stage.", (1, 100)),
             self.setting("deadline", usual.deadline, "Seconds, if a goal gives none.", (1.0, 1e6)),
             self.setting("patience", usual.patience, "Seconds to wait for a node.", (0.5, 600.0)),
+            self.setting("recent", 0.6, "Seconds for which frames do to start from.", (0.0, 5.0)),
         )
         folder = self.setting("profiles", "", "The folder of the users' profiles.")
         profiles = Profiles(Path(folder).expanduser() if folder else usual_folder())

@@ -1,0 +1,1 @@
+"""Pushes green bricks along a table: one plug-in of each sort."""
