@@ -26,6 +26,8 @@ _OVERSHOOT = 0.015
 _HOVER = 0.13
 """The hand travels so far above where it works."""
 _SHORT = 0.3
+_COMFORT = 0.5
+"""The share of the arm's length at which it most easily grasps from above."""
 _ASIDE = 0.8
 """Between two manipulations, the hand goes this share of the way back to the stowed pose."""
 _TWIST = math.radians(110)
@@ -106,17 +108,20 @@ class Demonstrator:
             yield from self._withdraw(leaving, 1.0 if step is steps[-1] else _ASIDE)
 
     def _mistaken(self) -> list[Step]:
-        """Lift the distractor that stands most apart, and set it down nearer to the robot."""
-        poses = self._poses()
+        """Lift a distractor that stands apart and in easy reach, and set it down 5 cm away."""
+        poses, shoulder = self._poses(), self._kinematics.shoulder[:2]
+        easy = _COMFORT * self._kinematics.reach
 
         def room(name: str) -> float:
             others = (pose for other, pose in poses.items() if other != name)
-            return min(math.dist(poses[name][:2, 3], pose[:2, 3]) for pose in others)
+            apart = min(math.dist(poses[name][:2, 3], pose[:2, 3]) for pose in others)
+            return apart - abs(float(np.linalg.norm(poses[name][:2, 3] - shoulder)) - easy) * 2
 
         name = max((each.name for each in self._scene.extras if each.name in poses), key=room)
         kind = self._scene.layout.domain.kinds[self._scene.named(name).kind]
         top = max(part.centre[2] + part.size[2] / 2 for part in kind.parts)
-        back = self._kinematics.shoulder[:2] - poses[name][:2, 3]
+        back = shoulder - poses[name][:2, 3]
+        back *= math.copysign(1.0, np.linalg.norm(back) - easy)
         x, y = 0.05 * back / np.linalg.norm(back) @ poses[name][:2, :2]
         return [
             Step(do="grasp", object=name, at=(0, 0, max(top - 0.025, 0.014))),

@@ -6,7 +6,7 @@ kinds:
   pot:
     words: [saucepan, pan]
     named_parts: [handle]
-    mass: 0.15
+    mass: 0.08
     parts:
       - {shape: cylinder, size: [0.11, 0.11, 0.07], colour: [0.8, 0.42, 0.2]}
       - {size: [0.095, 0.022, 0.02], at: [-0.1, 0, 0.056], colour: [0.72, 0.36, 0.16]}
