@@ -45,6 +45,9 @@ def test_a_kitchen_is_cleared_through_the_action(scene_file, tmp_path):
     ]
     assert {"tool": "pick", "args": ["soup"], "ok": True} in report["actions"]
     check_the_bag(Path(report["run"]) / "bag", report)
+    _, page = ensue_json("report", report["run"])
+    assert page["frames"] > 0
+    assert "To make <code>at(soup_can#1) = cupboard</code>" in Path(page["report"]).read_text()
 
 
 def check_the_bag(path, report):

@@ -12,7 +12,7 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
-from ensue.bench.in_mujoco import run_trial
+from ensue.bench.in_mujoco import Simulation, run_trial
 from ensue.bench.trial import Trial
 from ensue.cli import bench, report, run
 from ensue.cli.main import parser
@@ -154,6 +154,16 @@ def test_a_robot_s_failed_task_shows_a_number_against_its_tolerance(opened, tmp_
     assert page.text_content("#graph .retry text") == "effect_unseen x2"
     band, dot = (page.locator(f".plot {each}").last.bounding_box() for each in (".band", ".dot"))
     assert dot["y"] + dot["height"] / 2 < band["y"]
+
+
+def test_a_taught_plan_is_kept_with_its_link_to_the_goal(tmp_path):
+    with Simulation(Trial("button", journal=tmp_path / folders.JOURNAL)) as simulation:
+        task = simulation.begin(simulation.scene.request)
+        while not (task.graph or task.result):
+            simulation.step()
+        (plan,) = Archive(simulation.agent.journal).plans(task.id)
+    goal = len(plan.stages)
+    assert any(each.condition.tolerance for each in plan.links if each.consumer == goal)
 
 
 def trial_row(scene, seed, right):

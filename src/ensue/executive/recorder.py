@@ -81,12 +81,14 @@ class Recorder:
         self._taken = dict.fromkeys(self._cameras, -math.inf)
         self._due = dict(self._taken)
         """For each camera: the first frame taken at or after this time is to be kept."""
-        settings = {name: str(value) for name, value in asdict(self._executive.settings).items()}
+        executive, repertoire = self._executive, self._executive.repertoire
+        self._site = repertoire.taught(executive.site) if repertoire else executive.site
+        settings = {name: str(value) for name, value in asdict(executive.settings).items()}
         self._archive.describe(run.id, self._configuration() | settings)
 
     def _situation(self, belief: Belief) -> Situation:
         history = self._executive.memory.history
-        return Situation(self._executive.site, as_named(belief, history), history)
+        return Situation(self._site, as_named(belief, history), history)
 
     def _note(self, run: TaskRun, events: Sequence[Event], now: float, belief: Belief) -> None:
         self._goal = next((e.conditions for e in events[::-1] if e.kind is Kind.PLAN), self._goal)

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from ensue.model.files import MAX_BYTES, InputError
-from ensue.ros.graph import NODES, SIMULATOR
+from ensue.ros.graph import HELPERS, NODES, SIMULATOR
 from ensue.sim.judge import Judgement
 from ensue.state.stored import dumps, loads
 from ensue.state.task import Result
@@ -27,7 +27,7 @@ _MEMORY = (JOURNAL, f"{JOURNAL}-wal", f"{JOURNAL}-shm", "state.json", "spread.js
 _OWN = (
     *_MEMORY[:3],
     *(f"memory-*/{name}" for name in _MEMORY),
-    *(f"logs/{name}.{kind}" for name in (SIMULATOR, *NODES) for kind in ("log", "yaml")),
+    *(f"logs/{name}.{kind}" for name in (SIMULATOR, *NODES, *HELPERS) for kind in ("log", "yaml")),
     "logs/ros/python*_*_*.log",
     "truth.json",
 )
