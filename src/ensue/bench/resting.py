@@ -35,7 +35,8 @@ def _family(pid: int) -> list[int]:
 
 def _nodes(live: LiveGraph) -> dict[str, list[int]]:
     children = live.supervisor.children
-    return {name: _family(children[name].pid) for name in graph.NODES if name in children}
+    names = (*graph.NODES, graph.WORLD_MODEL)
+    return {name: _family(children[name].pid) for name in names if name in children}
 
 
 def _cpu_seconds(pid: int) -> float:

@@ -30,6 +30,8 @@ _BATCH = 128
 _PRUNING = (0.3, 0.6)
 """The shares of the epochs between which edges are taken out."""
 _HIDDEN = 0.05
+_SLIGHT = 0.5
+"""No edge is kept for explaining less than this share of a tolerance."""
 _WORST = 30.0
 """Changes are cut off at so many tolerances."""
 
@@ -99,8 +101,10 @@ class _Fit:
         parts = inputs.own, inputs.others, inputs.present, table.success, own, others
         return [self._tensor(each) for each in parts]
 
-    def loss(self, batch: list[torch.Tensor], edges: torch.Tensor) -> torch.Tensor:
-        """Of each output, in nats for each row."""
+    def loss(
+        self, batch: list[torch.Tensor], edges: torch.Tensor, slight: float = 0.0
+    ) -> torch.Tensor:
+        """Of each output, in nats for each row. Errors and spreads below ``slight`` are alike."""
         *inputs, success, own, others = batch
         seen = passed(torch, edges, self._parents)
         whole, each = self._blank.network(torch, self.weights, seen, Inputs(*inputs))
@@ -110,8 +114,8 @@ class _Fit:
             (whole[:, 1:, :, None], own.T[..., None]),
             (each, others.movedim(-1, 0)),
         ):
-            scale = spread(torch, raw[..., 1])
-            nats = (raw[..., 0] - wanted.nan_to_num()).abs() / scale + scale.log()
+            scale = spread(torch, raw[..., 1]).clip(min=slight)
+            nats = (raw[..., 0] - wanted.nan_to_num()).abs().clip(min=slight) / scale + scale.log()
             parts.append((nats * wanted.isfinite()).sum(-1))
         return torch.cat(parts, 1).mean((0, 2))
 
@@ -119,8 +123,8 @@ class _Fit:
     def prune(self, held: list[torch.Tensor]) -> bool:
         """Take each output's weakest edge out, if it is not worth its price. True if any was."""
         masks = 1 - self._tensor(np.eye(self.edges.shape[1]))
-        without = torch.stack([self.loss(held, self.edges * mask) for mask in masks], 1)
-        gains = without - self.loss(held, self.edges)[:, None]
+        without = torch.stack([self.loss(held, self.edges * mask, _SLIGHT) for mask in masks], 1)
+        gains = without - self.loss(held, self.edges, _SLIGHT)[:, None]
         gain, weakest = gains.masked_fill(self.edges == 0, math.inf).min(1)
         idle = gain < self._settings.price
         self.edges[idle] *= masks[weakest[idle]]
