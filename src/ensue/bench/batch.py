@@ -7,7 +7,7 @@ import json
 import os
 import tempfile
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,10 @@ def run_one(trial: Trial, sim: str) -> Row:
         except Exception:  # A crash is one failed trial, not the end of the batch.
             crash = Result("", False, ErrorCode.INTERNAL_ERROR, traceback.format_exc())
             record = Record(crash, None, (), {}, 0.0, 0.0)
+    return row_of(trial, sim, record)
+
+
+def row_of(trial: Trial, sim: str, record: Record) -> Row:
     gc.collect()  # A worker would otherwise keep several trials' models in memory.
     return {"format": FORMAT, "trial": trial.as_json(), "sim": sim} | record.as_json()
 
@@ -115,10 +119,15 @@ def _backend(name: str, address: str | None, jobs: int) -> Iterator[None]:
 
 
 def run_all(
-    trials: Sequence[Trial], sim: str, jobs: int, backend: str = "loky", address: str | None = None
+    trials: Sequence[Trial],
+    sim: str,
+    jobs: int,
+    backend: str = "loky",
+    address: str | None = None,
+    run: Callable[[Any, str], Row] = run_one,
 ) -> Iterator[Row]:
     """Give each trial's row as it ends."""
-    calls = [joblib.delayed(run_one)(trial, sim) for trial in trials]
+    calls = [joblib.delayed(run)(trial, sim) for trial in trials]
     with contextlib.ExitStack() as stack:
         try:
             stack.enter_context(_backend(backend, address, jobs))

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from ensue.bench.batch import Row
-from ensue.bench.statistics import Figure, is_right, share
+from ensue.bench.statistics import LEAST_FAILURES, Figure, is_right, share
 from ensue.bench.trial import Trial
 
 TRIALS = 220
 _HARMLESS_SHARE = 4
-_LEAST_FAILURES = 30
-"""A ratio of failures means little with fewer than this in its baseline."""
 
 
 def trials(first: int, count: int, segmenter: str, sim: str) -> list[Trial]:
@@ -48,7 +46,7 @@ def figures(rows: Sequence[Row]) -> dict[str, Figure]:
     upset, plain, calm = groups(rows)
     recovered = [row["success"] and is_right(row) for row in upset]
     failed = sum(not is_right(row) for row in plain)
-    ratio = recovered.count(False) / failed if failed >= _LEAST_FAILURES else None
+    ratio = recovered.count(False) / failed if failed >= LEAST_FAILURES else None
     return {
         "recovery_rate": share(recovered),
         "needless_recovery_rate": share([_recovers(row) for row in calm]),

@@ -8,6 +8,9 @@ from scipy import stats
 
 from ensue.bench.batch import Row
 
+LEAST_FAILURES = 30
+"""A ratio of failures means little with fewer than this in its baseline."""
+
 
 @dataclass(frozen=True)
 class Figure:

@@ -75,7 +75,8 @@ class Record:
         return tuple(self.names.get(arg, arg) for arg in args)
 
     def _call(self, call: ToolCall) -> dict[str, Any]:
-        return {"tool": call.name, "args": list(self._named(call.args))}
+        way = {"by": by} if (by := call.get("by", "")) else {}
+        return {"tool": call.name, "args": list(self._named(call.args)), **way}
 
     @property
     def actions(self) -> list[dict[str, Any]]:

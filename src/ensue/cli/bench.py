@@ -3,18 +3,16 @@
 import argparse
 import itertools
 import json
-import os
 from dataclasses import asdict, replace
-from pathlib import Path
 
 from rich import box
 from rich.table import Table
 
 from ensue.bench import disturbance, tamp
-from ensue.bench.batch import FORMAT, Ledger, Row, run_all
+from ensue.bench.batch import FORMAT, Row
 from ensue.bench.random_scenes import LAYOUTS
-from ensue.bench.statistics import Figure
 from ensue.bench.trial import Trial
+from ensue.cli.benching import local_jobs, percent, reported, run_batch, show
 from ensue.cli.common import Outcome, Report, check_simulation, console, progress, run_folder, say
 from ensue.cli.models import chosen_models
 from ensue.llm.settings import CLASSICAL
@@ -25,15 +23,6 @@ from ensue.sim.scene import load_scene
 from ensue.state.task import TaskError
 
 
-def _percent(figure: Figure, interval: bool = True) -> str:
-    if figure.value is None or figure.interval is None:
-        return "-"
-    low, high = figure.interval
-    return f"{round(100 * figure.value, 1):g}" + (
-        f" ({100 * low:.0f}-{100 * high:.0f})" if interval else ""
-    )
-
-
 def _table(groups: dict[str, list[Row]], rows: list[Row]) -> Table:
     headings = ("Scene", "N", "TSR %", "PGC %", "INH %", "False", "Plan s", "Wall s")
     caption = "In brackets: 95% confidence intervals. False: false claims of success."
@@ -42,7 +31,7 @@ def _table(groups: dict[str, list[Row]], rows: list[Row]) -> Table:
     )
     for name, group in (*groups.items(), ("all", rows)):
         each, total = tamp.figures(group), group is rows
-        rates = [_percent(each[key], total or key == "tsr") for key in ("tsr", "pgc", "inh")]
+        rates = [percent(each[key], total or key == "tsr") for key in ("tsr", "pgc", "inh")]
         times = [f"{each['planner_s'].value:.2f}", f"{each['trial_wall_s'].value:.1f}"]
         claims = str(each["false_claims"].value)
         table.add_row(
@@ -59,7 +48,7 @@ def _comparison(groups: dict[str, list[Row]]) -> Table:
     )
     for name, group in groups.items():
         each = tamp.figures(group)
-        rates = _percent(each["tsr"]), _percent(each["pgc"], interval=False)
+        rates = percent(each["tsr"]), percent(each["pgc"], interval=False)
         means = ("model_calls", "discovery_replans", "failure_replans", "planner_s")
         claims = str(each["false_claims"].value)
         table.add_row(
@@ -84,43 +73,6 @@ def _trials(options: argparse.Namespace) -> list[Trial]:
     ]
 
 
-def _run(options: argparse.Namespace, trials: list[Trial]) -> tuple[list[Row], Path]:
-    ledger = Ledger(options.output, options.suite, trials, options.sim)
-    if ledger.rows:
-        say(f"Resuming {ledger.path}, which has {len(ledger.rows)} of {len(trials)} trials.")
-    jobs = options.jobs or (1 if options.sim == "gazebo" else len(os.sched_getaffinity(0)))
-    remaining = list(filter(ledger.lacks, trials))
-    with progress(options.suite, len(trials), len(ledger.rows)) as advance:
-        for row in run_all(remaining, options.sim, jobs, options.backend, options.cluster):
-            ledger.add(row)
-            advance()
-    order = [trial.as_json() for trial in trials]
-    return sorted(ledger.rows, key=lambda row: order.index(row["trial"])), ledger.close()
-
-
-def _show(figures: dict[str, Figure]) -> None:
-    table = Table("Figure", "Value", "95% interval", box=box.SIMPLE_HEAD, pad_edge=False)
-    for name, each in figures.items():
-        interval = "{:.3g} to {:.3g}".format(*each.interval) if each.interval else ""
-        table.add_row(name, "-" if each.value is None else f"{each.value:.4g}", interval)
-    console.print(table)
-
-
-def _report(
-    figures: dict[str, Figure], failures: dict[str, list[str]], path: Path | None
-) -> Report:
-    for cause, failed in failures.items():
-        say(f"{len(failed):4} failed: {cause}: {', '.join(failed[:8])}{' ...' * (len(failed) > 8)}")
-    if path:
-        say(f"Every trial is in {path}")
-    return {
-        "figures": {name: figure.value for name, figure in figures.items()},
-        "intervals": {name: figure.interval for name, figure in figures.items() if figure.interval},
-        "failures": failures,
-        "results": path and str(path),
-    }
-
-
 def _by_scene(rows: list[Row]) -> Report:
     groups = tamp.by_scene(rows)
     console.print(_table(groups, rows))
@@ -128,13 +80,13 @@ def _by_scene(rows: list[Row]) -> Report:
         scene: {name: figure.value for name, figure in tamp.figures(group).items()}
         for scene, group in groups.items()
     }
-    report = _report(tamp.figures(rows), tamp.failures(rows), None)
+    report = reported(tamp.figures(rows), tamp.failures(rows), None)
     del report["results"]
     return report | {"scenes": scenes, "trials": len(rows)}
 
 
 def _tamp(options: argparse.Namespace) -> Report:
-    rows, path = _run(options, trials := _trials(options))
+    rows, path = run_batch(options, trials := _trials(options))
     groups: dict[str, list[Row]] = {}
     for trial, row in zip(trials, rows, strict=True):
         groups.setdefault(str(trial.model or CLASSICAL), []).append(row)
@@ -151,10 +103,12 @@ def _tamp(options: argparse.Namespace) -> Report:
 def _disturbance(options: argparse.Namespace) -> Report:
     count = options.trials or disturbance.TRIALS
     trials = disturbance.trials(options.seed, count, options.segmenter, options.sim)
-    rows, path = _run(options, [replace(each, sensors=options.sensors or "") for each in trials])
+    rows, path = run_batch(
+        options, [replace(each, sensors=options.sensors or "") for each in trials]
+    )
     upset, _, calm = disturbance.groups(rows)
-    _show(figures := disturbance.figures(rows))
-    return _report(figures, tamp.failures(upset + calm), path)
+    show(figures := disturbance.figures(rows))
+    return reported(figures, tamp.failures(upset + calm), path)
 
 
 def _reaction(options: argparse.Namespace) -> Report:
@@ -163,8 +117,8 @@ def _reaction(options: argparse.Namespace) -> Report:
     rounds, folder = options.trials or reaction.TRIALS, run_folder(options, "reaction")
     with progress("reaction", rounds) as advance:
         samples = reaction.measure(options.seed, rounds, folder.resolve(), advance)
-    _show(figures := reaction.figures(samples))
-    return _report(figures, {}, folder)
+    show(figures := reaction.figures(samples))
+    return reported(figures, {}, folder)
 
 
 def _endurance(options: argparse.Namespace) -> Report:
@@ -174,9 +128,9 @@ def _endurance(options: argparse.Namespace) -> Report:
     with progress("endurance", 3 * count) as advance:
         ordeals = endurance.kills(count, options.seed, folder.resolve(), advance)
         marathon = endurance.marathon(2 * count, options.seed, folder.resolve(), advance)
-    _show(figures := endurance.figures(ordeals) | marathon)
+    show(figures := endurance.figures(ordeals) | marathon)
     failed = {each.message: [each.scene, *each.kills] for each in ordeals if not each.finished}
-    return _report(figures, failed, folder)
+    return reported(figures, failed, folder)
 
 
 def _graph(options: argparse.Namespace) -> Report:
@@ -185,42 +139,36 @@ def _graph(options: argparse.Namespace) -> Report:
     count, folder = options.trials or resting.TRIALS, run_folder(options, "graph")
     with progress("graph", count) as advance:
         figures = resting.measure(options.seed, count, folder.resolve(), advance)
-    _show(figures)
-    return _report(figures, {}, folder)
+    show(figures)
+    return reported(figures, {}, folder)
 
 
 def _preferences(options: argparse.Namespace) -> Report:
     from ensue.bench import preferences
 
     placed = [preferences.place(each) for each in preferences.load(options.file)]
-    _show(figures := preferences.figures(placed))
-    return _report(figures, preferences.failures(placed), None)
+    show(figures := preferences.figures(placed))
+    return reported(figures, preferences.failures(placed), None)
 
 
 def _requests(options: argparse.Namespace) -> Report:
     from ensue.bench import requests
 
     scored = list(requests.score(options.file or requests.BUILT_IN, options.seed))
-    _show(figures := requests.figures(scored))
+    show(figures := requests.figures(scored))
     missed = (each for each in scored if each.verdict != "right")
-    return _report(figures, {f"{e.verdict}: {e.say}": [e.outcome] for e in missed}, None)
+    return reported(figures, {f"{e.verdict}: {e.say}": [e.outcome] for e in missed}, None)
 
 
 def _drinks(options: argparse.Namespace) -> Report:
     from ensue.bench import drinks
 
-    count, jobs = options.trials or drinks.TRIALS, _local_jobs(options)
+    count, jobs = options.trials or drinks.TRIALS, local_jobs(options)
     served = list(drinks.attempts(options.seed, count, options.segmenter, jobs))
-    _show(figures := drinks.figures(served))
+    show(figures := drinks.figures(served))
     causes = {each.failure for each in served} - {""}
     failures = {cause: [f"seed {e.seed}" for e in served if e.failure == cause] for cause in causes}
-    return _report(figures, failures, None)
-
-
-def _local_jobs(options: argparse.Namespace) -> int:
-    if options.sim != "mujoco" or options.backend != "loky":
-        raise InputError(f"the {options.suite} suite runs in MuJoCo, on this machine")
-    return options.jobs or len(os.sched_getaffinity(0))
+    return reported(figures, failures, None)
 
 
 def _perception(options: argparse.Namespace) -> Report:
@@ -234,15 +182,15 @@ def _perception(options: argparse.Namespace) -> Report:
         for seed, name in itertools.product(seeds, perception.SCENES):
             done += list(perception.sittings(name, seed, options.segmenter, sensors))
             advance()
-    _show(figures := perception.figures(done))
-    return _report(figures, {}, None)
+    show(figures := perception.figures(done))
+    return reported(figures, {}, None)
 
 
 def _shapes(options: argparse.Namespace) -> Report:
     from ensue.bench import shapes
 
     count, path = options.trials or shapes.TRIALS, run_folder(options, "shapes") / "picks.jsonl"
-    done, failures, jobs = [], dict[str, list[str]](), _local_jobs(options)
+    done, failures, jobs = [], dict[str, list[str]](), local_jobs(options)
     with progress("shapes", count * len(shapes.names())) as advance, path.open("w") as file:
         for each in shapes.attempts(options.seed, count, options.segmenter, jobs):
             done.append(each)
@@ -250,19 +198,19 @@ def _shapes(options: argparse.Namespace) -> Report:
             if each.failure:
                 failures.setdefault(each.failure, []).append(f"{each.shape} {each.seed}")
             advance()
-    _show(figures := shapes.figures(done))
-    return _report(figures, failures, path)
+    show(figures := shapes.figures(done))
+    return reported(figures, failures, path)
 
 
 def _speed(options: argparse.Namespace) -> Report:
     from ensue.bench.speed import suite
 
-    _local_jobs(options)
+    local_jobs(options)
     trials = options.trials or suite.TRIALS
     with progress("speed", trials * len(suite.SCENES) + suite.PARTS) as advance:
         figures = suite.measure(options.seed, trials, advance)
-    _show(figures)
-    return _report(figures, {}, None)
+    show(figures)
+    return reported(figures, {}, None)
 
 
 def _world_model(options: argparse.Namespace) -> Report:
@@ -271,10 +219,16 @@ def _world_model(options: argparse.Namespace) -> Report:
     names = list(dict.fromkeys(options.parts or suite.PARTS))
     for name in (name for name in names if name not in suite.PARTS):
         raise InputError(f"--parts: {unknown('part', name, suite.PARTS)}")
-    count, jobs = options.trials or suite.TRIALS, _local_jobs(options)
+    count, jobs = options.trials or suite.TRIALS, local_jobs(options)
     outcome = suite.run(suite.Options(options.seed, count, jobs, progress), names)
-    _show(outcome.figures)
-    return _report(outcome.figures, outcome.failures, None)
+    show(outcome.figures)
+    return reported(outcome.figures, outcome.failures, None)
+
+
+def _teach(options: argparse.Namespace) -> Report:
+    from ensue.cli import bench_teach
+
+    return bench_teach.measure(options)
 
 
 _SUITES = {
@@ -290,6 +244,7 @@ _SUITES = {
     "drinks": _drinks,
     "speed": _speed,
     "world-model": _world_model,
+    "teach": _teach,
 }
 
 
@@ -297,13 +252,15 @@ def main(options: argparse.Namespace) -> Outcome:
     check_simulation(options)
     if options.cluster and options.backend == "loky":
         raise InputError("--cluster: also give --backend dask or --backend ray")
-    if options.suite != "requests" and (options.suite == "preferences") != bool(options.file):
+    is_optional = options.suite in ("requests", "teach")
+    if not is_optional and (options.suite == "preferences") != bool(options.file):
         cause = "takes no FILE" if options.file else "needs a FILE of scenarios"
         raise InputError(f"the {options.suite} suite {cause}")
     for name in ("scenes", "without", "planner", "server", "replans"):
-        if getattr(options, name) is not None and options.suite != "tamp":
+        suites = ("tamp", "teach") if name == "scenes" else ("tamp",)
+        if getattr(options, name) is not None and options.suite not in suites:
             raise InputError(f"--{name}: the {options.suite} suite has fixed cases")
-    if options.sensors and options.suite not in ("tamp", "disturbance", "perception"):
+    if options.sensors and options.suite not in ("tamp", "disturbance", "perception", "teach"):
         raise InputError(f"--sensors: the {options.suite} suite has fixed ones")
     if options.report:
         from ensue.report import bench_page, pages

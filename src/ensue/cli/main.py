@@ -129,12 +129,15 @@ def parser() -> argparse.ArgumentParser:
         "preferences",
     )
     suites += ("requests", "drinks", "speed")
-    suites += ("world-model",)
+    suites += ("world-model", "teach")
     bench.add_argument("--parts", nargs="+", metavar="PART", help="of the world-model suite")
     bench.add_argument("suite", choices=suites, metavar="SUITE", help=", ".join(suites))
     # Not nargs="?", with which Python 3.11 refuses an option between the suite and the file.
     bench.add_argument(
-        "file", type=Path, metavar="[FILE]", help="of TidyBot's scenarios, or of labelled requests"
+        "file",
+        type=Path,
+        metavar="[FILE]",
+        help="of TidyBot's scenarios, of labelled requests, or of a real arm's paths",
     ).required = False
     bench.add_argument(
         "--trials",

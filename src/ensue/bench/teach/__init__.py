@@ -1,0 +1,1 @@
+"""The ``teach`` suite: tasks learnt from five demonstrations, beside two baselines."""
