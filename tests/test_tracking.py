@@ -131,3 +131,12 @@ def test_a_nameless_glimpse_beside_the_grasped_object_is_not_taken_for_it(watche
     assert "unknown#1" in watcher.places
     watcher.feel(-0.172, squeezing=True)
     assert watcher.belief.held.id == "mug#1"
+
+
+def test_a_tall_thing_stays_on_the_table_when_only_its_top_is_seen(watcher):
+    tall = replace(MUG, shape=replace(MUG.shape, top=TABLE + 0.15))
+    top = replace(tall, shape=replace(tall.shape, bottom=TABLE + 0.149), resolution=0.001)
+    for seen in (tall, top):
+        watcher.see(seen, TWIN, camera="wrist")
+    track = watcher.belief.tracks["mug#1"]
+    assert (track.region, track.shape.bottom, track.resolution) == ("table", TABLE, 0.001)

@@ -30,6 +30,7 @@ from ensue.state.variables import ELSEWHERE, GRIPPER
 
 _HIDDEN_BASE = 0.09
 """This much of an object's lower part may be out of sight, as behind a container's wall."""
+_SAME_TOP = 0.015
 _WITHIN_HAND = 0.25
 _SHRUNK = 0.85
 _GLIMPSE = 0.5
@@ -296,6 +297,11 @@ class Tracker:
         lacks = track.shape.polygon.hausdorff_distance(seen.shape.polygon) > slack
         if better and inside and lacks and track.resolution <= 1.5 * seen.resolution + _SHARPEST:
             seen = replace(seen, shape=replace(seen.shape, outline=track.shape.outline))
+        # From straight above only its top shows, and a tall thing would seem to float.
+        in_place = not track.lost and track.shape.polygon.intersects(seen.shape.polygon)
+        if in_place and abs(seen.shape.top - track.shape.top) < _SAME_TOP:
+            bottom = min(seen.shape.bottom, track.shape.bottom)
+            seen = replace(seen, shape=replace(seen.shape, bottom=bottom))
         if better or track.lost:
             self._measured(track.id, seen, track.first_seen, now)
         else:
