@@ -24,7 +24,7 @@ def add_commands(commands: Any, whole: Callable[[int, int], Callable[[str], int]
 
     collect = step("collect", "gather experience in MuJoCo, or from the journals of real runs")
     train = step("train", "fit the model and its graph to the experience")
-    show = step("show", "list and draw what each change was found to depend on")
+    show = step("show", "list and draw the learned graphs, and predicted frames")
     for each in (collect, train):
         folder(each, "--data", _DATA, "of experience")
         each.add_argument("--seed", type=whole(0, 2**32), default=0, metavar="N", help="default 0")
@@ -38,6 +38,10 @@ def add_commands(commands: Any, whole: Callable[[int, int], Callable[[str], int]
     )
     folder(train, "--weights", _WEIGHTS, "to write to")
     train.add_argument("--epochs", type=whole(1, 10_000), metavar="N", help="passes over the data")
-    train.add_argument("--baseline", action="store_true", help="also the benchmark's dense model")
+    train.add_argument("--baseline", action="store_true", help="also the benchmark's baselines")
     folder(show, "--weights", None, "in place of the shipped ones")
     folder(show, "--output", Path("runs/world-model"), "for the drawings")
+    show.add_argument("--seed", type=whole(0, 2**32), default=0, metavar="N", help="of the frames")
+    show.add_argument(
+        "--set", nargs="+", default=[], metavar="CHANGE=VALUE", help="to picture too, as turn=30"
+    )

@@ -11,6 +11,7 @@ from typing import Any
 from ensue.cli.common import Outcome, progress, say
 from ensue.model.files import InputError, unknown
 from ensue.world_model import experience
+from ensue.world_model.dragging import DRAG
 from ensue.world_model.library import SCHEMAS, VARIABLE, WorldModel, weights_path
 from ensue.world_model.schema import Schema
 
@@ -62,8 +63,11 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
 
     table = experience.load([options.data], schema)
     settings = training.Settings(options.seed, options.epochs or training.Settings.epochs)
+    settings = replace(settings, price=schema.price or settings.price)
     networks: dict[str, Network] = (
-        {baseline_name(schema): Dense.like(schema)} if options.baseline else {}
+        {baseline_name(schema): Dense.like(schema)}
+        if options.baseline and schema is not DRAG
+        else {}
     )
     words = [
         "ensue",
@@ -93,13 +97,19 @@ def _train(options: argparse.Namespace) -> Outcome:
         raise InputError(f"--data: {options.data} holds no experience: collect some first")
     experience.make_folder(options.weights)
     actions = {schema.action: _fit(options, schema) for schema in schemas}
+    if DRAG in schemas:
+        from ensue.cli import heads
+
+        heads.train(options)
     say(f"To use them: export {VARIABLE}={shlex.quote(str(options.weights.resolve()))}")
     return True, {"weights": str(options.weights), "actions": actions}
 
 
 def _show(options: argparse.Namespace) -> Outcome:
+    from ensue.cli import heads
     from ensue.report.causes import draw_causes
 
+    given = heads.by_hand(options.set)
     library, actions = WorldModel(options.weights), {}
     if error := next(iter(library.refused.values()), None):
         raise error
@@ -114,7 +124,8 @@ def _show(options: argparse.Namespace) -> Outcome:
             say(f"  {output:<12} <- {', '.join(causes) or 'nothing'}")
         say(f"  Drawn in {path}")
         actions[action] = {"edges": sorted(graph), "command": model.command, "drawing": str(path)}
-    return True, {"actions": actions}
+    say(f"Predicted beside actual frames: {(frames := heads.show(options, library, given))}")
+    return True, {"actions": actions, "frames": str(frames)}
 
 
 def main(options: argparse.Namespace) -> Outcome:

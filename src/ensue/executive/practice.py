@@ -81,7 +81,7 @@ class Practice:
             return (worked + 1) / (tried + 2)
 
         way = self._context.settings.way or max((POLICY, RULE), key=chance)
-        self._ways[call.name] = way = way if motion.policy else RULE
+        self._ways[call.name] = way = RULE if way == POLICY and not motion.policy else way
         changed = as_parameters(self._amended(call, motion))
         is_tried = self._repertoire.simulated or record.get(way, (0, 0))[1]
         parameters: dict[str, Value] = {

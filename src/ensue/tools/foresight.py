@@ -19,6 +19,15 @@ class Foresight(Protocol):
         """The result is None if the model is down, or refuses the query."""
 
 
+def consult(foresight: Foresight | None, senses: Senses, query: Query) -> Steps[Prediction | None]:
+    if foresight is None:
+        return None
+    answer, limit = foresight.ask(query), senses.now + _PATIENCE
+    while not answer.done() and senses.now < limit:
+        yield
+    return answer.result() if answer.done() else None
+
+
 def foresee(
     foresight: Foresight | None, senses: Senses, state: S, steps: Sequence[Step[S]]
 ) -> Steps[list[Outlook[S]] | None]:
@@ -29,10 +38,7 @@ def foresee(
     try:
         query = next(questions)
         while True:
-            answer, limit = foresight.ask(query), senses.now + _PATIENCE
-            while not answer.done() and senses.now < limit:
-                yield
-            if not (prediction := answer.result() if answer.done() else None):
+            if not (prediction := (yield from consult(foresight, senses, query))):
                 return None
             query = questions.send(prediction)
     except StopIteration as end:

@@ -23,7 +23,8 @@ from ensue.tools.own_policies import Targets
 from ensue.tools.policies import ClonedPolicy, Policy
 from ensue.tools.runner import argument
 
-RULE, POLICY = "rule", "policy"
+RULE, POLICY, MODEL = "rule", "policy", "model"
+"""The last is the world model's action head."""
 _TOUCHING = 0.01
 
 
@@ -57,7 +58,7 @@ class Lesson:
             argument(call, index, {role: role} if role in regions else cast, f"a {role}")
         if not (amended := from_parameters(call, motion.amended)).is_small:
             raise ToolError(Fault.BAD_CALL, f"{call}: to {amended} is past the bounds")
-        if by not in (RULE, POLICY) or (by == POLICY and not motion.policy):
+        if by not in (RULE, POLICY, MODEL) or (by == POLICY and not motion.policy):
             raise ToolError(Fault.BAD_CALL, f"{call}: this stage cannot go by {by}")
         weights = repertoire.weights(motion.policy) if motion.policy and by == POLICY else None
         own = weights if weights and weights.suffix != ".safetensors" else None

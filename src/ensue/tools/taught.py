@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ensue.model.repertoire import Repertoire
 from ensue.model.taught import Amendment
@@ -16,8 +17,9 @@ from ensue.state.events import Event, Kind
 from ensue.state.geometry import Array, Pose
 from ensue.tools.amendments import as_parameters, candidates
 from ensue.tools.arm import MARGINS, Arm
+from ensue.tools.cloths import advised
 from ensue.tools.contact import in_contact, withdraw
-from ensue.tools.lesson import Lesson, offset_by
+from ensue.tools.lesson import MODEL, Lesson, offset_by
 from ensue.tools.mover import Setting
 from ensue.tools.own_policies import OwnPolicies
 from ensue.tools.place import lower
@@ -54,7 +56,23 @@ def taught(repertoire: Repertoire, policies: OwnPolicies, arm: Arm, call: ToolCa
     if lesson.own_policy:
         words = str(call.get("task", "")).replace("_", " ")
         lesson = replace(lesson, targets=(yield from policies.load(lesson.own_policy, words)))
+    lesson = yield from advised(lesson, partial(_passes, arm), call.get("by", "") == MODEL)
     yield from {"grasp": _grasp, "carry": _carry, "drag": _drag, "push": _push}[verb](arm, lesson)
+
+
+def _passes(arm: Arm, lesson: Lesson) -> bool:
+    """Whether the arm can make the way in of a grasp, or the stroke of a drag."""
+    belief, body, motion = arm.senses.belief, arm.senses.body, lesson.motion
+    if motion.verb == "drag":
+        arm.scene.arrange(body.base, body.gap, arm.obstacles(0.0, [lesson.thing]))
+        stroke = [lesson.displacement(belief) + motion.overshoot]
+        return bool(
+            arm.planner.line(body.joints, offset_by(body.tcp, lesson.frame(belief), stroke))
+        )
+    arm.scene.arrange(body.base, motion.gap, arm.obstacles(MARGINS[-1], [lesson.thing]))
+    hand, offsets = lesson.hand(belief), lesson.shortened(motion.way_in)
+    ways = _inward(arm, [hand, hand @ _HALF_TURN], lesson.own_frame(belief), offsets)
+    return any(path for _, path in ways)
 
 
 def _grasp(arm: Arm, lesson: Lesson) -> Steps[None]:

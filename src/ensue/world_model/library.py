@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ensue.model.files import DATA, InputError, unknown
-from ensue.world_model import transition
+from ensue.world_model import proposals, transition
+from ensue.world_model.dragging import DRAG
 from ensue.world_model.handling import PICK, PLACE
 from ensue.world_model.schema import ModelError, Prediction, Query, Refusal, Schema
 
-SCHEMAS: dict[str, Schema[Any, Any]] = {each.action: each for each in (PICK, PLACE)}
+SCHEMAS: dict[str, Schema[Any, Any]] = {each.action: each for each in (PICK, PLACE, DRAG)}
 VARIABLE = "ENSUE_WORLD_MODEL"
 SHIPPED = DATA / "world_model"
 
@@ -32,14 +33,24 @@ class WorldModel:
         self.folders: dict[str, Path] = {}
         self.refused: dict[str, ModelError] = {}
         """Why an action's weights are of no use. The other actions are served all the same."""
+        self._own, self._proposer = folder or SHIPPED, None
         for name, schema in SCHEMAS.items():
-            paths = (weights_path(each, name) for each in (folder or SHIPPED, SHIPPED))
             try:
-                if path := next(filter(Path.exists, paths), None):
+                if (path := self.path(name)).exists():
                     self.models[name] = transition.load(path, schema)
                     self.folders[name] = path.parent
             except ModelError as error:
                 self.refused[name] = error
+        try:
+            if model := self.models.get(DRAG.action):
+                path = weights_path(self.folders[DRAG.action], proposals.NAME)
+                self._proposer = proposals.load(path, model) if path.exists() else None
+        except ModelError as error:
+            self.refused[proposals.NAME] = error
+
+    def path(self, name: str) -> Path:
+        own = weights_path(self._own, name)
+        return own if own.exists() else weights_path(SHIPPED, name)
 
     def model(self, action: str) -> transition.Transition:
         if error := self.refused.get(action):
@@ -49,6 +60,8 @@ class WorldModel:
         return self.models[action]
 
     def predict(self, query: Query) -> Prediction:
+        if self._proposer and query.action == proposals.NAME:
+            return self._proposer.predict(query)
         return self.model(query.action).predict(query)
 
     def ask(self, query: Query) -> Future[Prediction | None]:

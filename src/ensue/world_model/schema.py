@@ -114,6 +114,8 @@ class Schema(Generic[S, C]):
     other_effects: tuple[Effect, ...] = ()
     symmetric: bool = False
     """Whether the mirror image of an experience is one too."""
+    price: float | None = None
+    """What an edge must explain to stay, if not what the trainer usually asks."""
 
     def query(self, state: S, candidates: Sequence[C]) -> Query:
         return Query(self.action, *self.encode(state, candidates))

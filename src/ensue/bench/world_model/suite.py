@@ -12,8 +12,15 @@ from typing import Any, TypeVar
 import joblib
 import numpy as np
 
-from ensue.bench.statistics import Figure, share
-from ensue.bench.world_model import attempts, collection, interventions, scores
+from ensue.bench.statistics import Figure, mean, share
+from ensue.bench.world_model import (
+    attempts,
+    cloth_trials,
+    cloths,
+    collection,
+    interventions,
+    scores,
+)
 from ensue.bench.world_model.attempts import Comparison
 from ensue.bench.world_model.clutter import SHIFTED, USUAL, Clutter
 from ensue.bench.world_model.dense import Dense, baseline_name
@@ -21,6 +28,7 @@ from ensue.bench.world_model.rig import Rig
 from ensue.motion.grasps import tool_pose
 from ensue.tools import ranking
 from ensue.world_model import experience, transition
+from ensue.world_model.dragging import DRAG
 from ensue.world_model.handling import PICK, PLACE
 from ensue.world_model.library import WorldModel, weights_path
 from ensue.world_model.schema import SUCCESS
@@ -34,7 +42,10 @@ _LEAST_FAILURES = 30
 _CANDIDATES, _QUERIES = 64, 300
 _HANDLING = (PICK, PLACE)
 
-COLLECTORS: dict[str, Callable[[int, Path], None]] = {"clutter": collection.collect}
+COLLECTORS: dict[str, Callable[[int, Path], None]] = {
+    "clutter": collection.collect,
+    "cloth": cloths.collect,
+}
 """Each writes the episode of a seed to a folder, unless it is there already."""
 
 
@@ -122,16 +133,20 @@ def _graph(options: Options) -> Part:
     )
 
 
+def _failures(compared: Sequence[Comparison], task: str = "") -> dict[str, list[str]]:
+    failures = defaultdict(list)
+    for each in compared:
+        for who, attempt in (("geometry", each.geometric), ("the model", each.foreseen)):
+            if attempt.failure:
+                failures[f"{task}with {who}: {attempt.failure}"].append(each.case)
+    return dict(sorted(failures.items()))
+
+
 def _placement(options: Options) -> Part:
     tables = options.each("placement", attempts.compare, options.trials)
     compared = [each for table in tables for each in table]
     foreseen = [each.foreseen for each in compared if each.foreseen.chance is not None]
     chance, success = np.reshape([(e.chance, not e.failure) for e in foreseen], (-1, 2)).T
-    failures = defaultdict(list)
-    for each in compared:
-        for who, attempt in (("geometry", each.geometric), ("the model", each.foreseen)):
-            if attempt.failure:
-                failures[f"with {who}: {attempt.failure}"].append(each.case)
     figures = {
         "placement_attempts": Figure(len(compared)),
         "placement_failures_geometric": Figure(sum(bool(e.geometric.failure) for e in compared)),
@@ -139,7 +154,45 @@ def _placement(options: Options) -> Part:
         "placement_doubted": share([each.foreseen.doubted for each in compared]),
         "calibration_error": scores.calibration(chance, success),
     }
-    return Part(figures, compared, dict(sorted(failures.items())))
+    return Part(figures, compared, _failures(compared))
+
+
+def _cloth(options: Options) -> Part:
+    compared = list(options.each("cloth", cloth_trials.compare, options.trials))
+    figures = {
+        "cloth_attempts": Figure(len(compared)),
+        "cloth_failures_geometric": Figure(sum(bool(e.geometric.failure) for e in compared)),
+        "cloth_failures": Figure(sum(bool(each.foreseen.failure) for each in compared)),
+        "cloth_failed_attempt_ratio": failed_attempt_ratio(compared),
+    }
+    return Part(figures, compared, _failures(compared, "cloth, "))
+
+
+def _action_head(options: Options) -> Part:
+    figures: dict[str, Figure] = {}
+    for name, any_cloth in (("action_head", False), ("action_head_any_cloth", True)):
+        runs = options.each(name, cloth_trials.by_head, options.trials // 3, any_cloth)
+        done, at_once = zip(*runs, strict=True)
+        figures |= {f"{name}_success": share(done), f"{name}_at_once": share(at_once)}
+    return Part(figures)
+
+
+def _images(options: Options) -> Part:
+    """And the calibration of the cloth's chances, on the same pulls."""
+    from ensue.bench.world_model import images
+
+    library = WorldModel()
+    episodes = list(options.each("images", cloths.episode, options.trials // 2))
+    table = experience.tabulate(DRAG, (tried for tried, _ in episodes))
+    answer = library.model(DRAG.action).evaluate(table.own, table.others, table.present)
+    known = answer.familiar
+    figures = {
+        "calibration_error_cloth": scores.calibration(
+            answer.chance[known], table.success[known].astype(float)
+        )
+    }
+    errors = images.errors(episodes, library)
+    return Part(figures | {name: mean(each) for name, each in errors.items()})
 
 
 def _speed(options: Options) -> Part:
@@ -160,6 +213,9 @@ PARTS: dict[str, Callable[[Options], Part]] = {
     "prediction": _prediction,
     "graph": _graph,
     "placement": _placement,
+    "cloth": _cloth,
+    "action-head": _action_head,
+    "images": _images,
     "speed": _speed,
 }
 
