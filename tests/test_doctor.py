@@ -239,14 +239,15 @@ def test_bad_input_is_one_message(empty, words, cause):
 @pytest.fixture(scope="module")
 def cell(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cell")
-    processes = [p for p in graph.simulation("ur5", folder, speed=1.0) if p.name != "planner"]
+    unused = "planner", graph.WORLD_MODEL
+    processes = [p for p in graph.simulation("ur5", folder, speed=1.0) if p.name not in unused]
     with live_graph(processes, folder) as live:
         live.joints = []
         live.client.node.create_subscription(
             JointState, "joint_states", lambda state: live.joints.append(state.position), 1
         )
-        beats = live.client.pulses.latest
-        assert live.wait(lambda: len(live.joints) > 25 and len(beats) == len(processes) - 1, 120)
+        beats, nodes = live.client.pulses.latest, set(graph.NODES) & set(live.supervisor.children)
+        assert live.wait(lambda: len(live.joints) > 25 and nodes <= set(beats), 120)
         assert live.wait(lambda: not beats["verifier"].trouble, 120)
         yield live
 

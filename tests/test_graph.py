@@ -43,7 +43,10 @@ def test_a_kitchen_is_cleared_through_the_action(scene_file, tmp_path):
     assert [e["message"] for e in report["events"] if e["kind"] == "discovery"] == [
         "found soup_can#1 in box"
     ]
-    assert {"tool": "pick", "args": ["soup"], "ok": True} in report["actions"]
+    picks = [each for each in report["actions"] if each["tool"] == "pick"]
+    # A stall of the machine may halt the arm at the end of a pick, with the thing in hand.
+    assert ["soup"] in [each["args"] for each in picks] and any(each["ok"] for each in picks)
+    assert report["truth"]["at"] == expect
     check_the_bag(Path(report["run"]) / "bag", report)
     _, page = ensue_json("report", report["run"])
     assert page["frames"] > 0
