@@ -146,7 +146,12 @@ def _objects(acts: Sequence[Act], ends: Array) -> list[tuple[str, Mark | None, l
             min((t for t in tracks if t.kind == kind), key=lambda t: math.dist(t.shape.centre, end))
             for tracks, end in zip(seen, ends, strict=True)
         ]
-        mark = mark_on(acts, tracks, ends)
+        # A region's floor is known better than any top that is measured.
+        on_floor = all(
+            t.region in act.site.regions and t.shape.bottom == act.site.regions[t.region].centre[2]
+            for act, t in zip(acts, tracks, strict=True)
+        )
+        mark = mark_on(acts, tracks, ends, flat=on_floor)
         frames = [locate(mark, t.shape, act.site) for act, t in zip(acts, tracks, strict=True)]
         found.append((kind, mark, frames))
     return found
