@@ -11,6 +11,8 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from ensue.model.site import Site
 from ensue.model.taught import Grip, Mark, Offset, TaughtTask
@@ -28,6 +30,7 @@ _NOISE = 0.003
 _FOCUS = 3.0
 _AS_GOOD = 0.2
 """Fits whose losses differ by less than this cannot be told apart."""
+_IN_DOUBT = math.radians(65)
 
 
 def support(outline: Array) -> Array:
@@ -52,20 +55,35 @@ def _fits(mark: Mark, outline: Array) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=64)
-def _fit(mark: Mark, shape: Prism, heading: float) -> Pose:
+def _symmetries(mark: Mark) -> NDArray[np.bool_]:
+    """The turns that leave the demonstrated outline much as it is, give or take 20 degrees."""
+    return maximum_filter1d(_fits(mark, np.array(mark.outline))[0] < 2 * _AS_GOOD, 21, mode="wrap")
+
+
+@lru_cache(maxsize=64)
+def _frames(mark: Mark, shape: Prism, heading: float) -> list[Pose]:
+    """Of the best fits, that nearest to a heading, and then any other that is about as near."""
     losses, origins = _fits(mark, shape.outline)
-    before, after = np.roll(losses, 1), np.roll(losses, -1)
     away = np.abs((_ANGLES - heading + math.pi) % math.tau - math.pi)
+
+    def frame(step: int, yaw: float) -> Pose:
+        x, y = geometry.apply(geometry.pose(yaw=_ANGLES[step]), origins[step])
+        return geometry.pose(x, y, shape.top if mark.level == "top" else shape.bottom, yaw)
+
+    def refined(step: int) -> Pose:
+        before, here, after = losses.take([step - 1, step, step + 1], mode="wrap")
+        between = (before - after) / (2 * max(before - 2 * here + after, 1e-9))
+        return frame(step, _ANGLES[step] + _ANGLES[1] * between)
+
     if np.ptp(losses) < 2 * _AS_GOOD:  # It is round.
-        best, yaw = int(away.argmin()), heading
-    else:
-        lowest = np.min([np.roll(losses, step) for step in range(-10, 11)], axis=0)
-        good = (losses <= lowest) & (losses < 1.3 * losses.min() + _AS_GOOD)
-        best = int(np.where(good, away, np.inf).argmin())
-        bend = max(before[best] - 2 * losses[best] + after[best], 1e-9)
-        yaw = _ANGLES[best] + _ANGLES[1] * (before[best] - after[best]) / (2 * bend)
-    x, y = geometry.apply(geometry.pose(yaw=_ANGLES[best]), origins[best])
-    return geometry.pose(x, y, shape.top if mark.level == "top" else shape.bottom, yaw)
+        return [frame(int(away.argmin()), heading)]
+    lowest = minimum_filter1d(losses, 21, mode="wrap")
+    # A corner that has been crumpled fits worse than the others, and is no less the one meant.
+    alike = (losses < 1.3 * losses.min() + _AS_GOOD) | np.roll(_symmetries(mark), losses.argmin())
+    first, *others = sorted(
+        np.flatnonzero(alike & (losses <= lowest)).tolist(), key=away.__getitem__
+    )
+    return [refined(step) for step in (first, *(n for n in others if away[n] < _IN_DOUBT))]
 
 
 def ahead(site: Site, shape: Prism) -> float:
@@ -77,7 +95,11 @@ def ahead(site: Site, shape: Prism) -> float:
 
 def locate(mark: Mark, shape: Prism, site: Site) -> Pose:
     """The mark's frame in the map frame. It is level."""
-    return _fit(mark, shape, ahead(site, shape) + math.radians(mark.heading))
+    return _candidates(mark, shape, site)[0]
+
+
+def _candidates(mark: Mark, shape: Prism, site: Site) -> list[Pose]:
+    return _frames(mark, shape, ahead(site, shape) + math.radians(mark.heading))
 
 
 class Gauge:
@@ -87,10 +109,30 @@ class Gauge:
         self._task, self._site, self._tracks = task, site, tracks
 
     def frame(self, name: str, thing: str) -> Pose:
-        """A mark's frame on an object, or a region's own."""
+        """A mark's frame on an object, or a region's own.
+
+        Of two corners that could be the one that was shown, it is that nearer to its target.
+        """
         if name not in self._task.marks:
-            return self._site.regions[name].frame
-        return locate(self._task.marks[name], self._tracks[thing].shape, self._site)
+            return self._reference(name, thing)
+        frames = _candidates(self._task.marks[name], self._tracks[thing].shape, self._site)
+        aims = [
+            (offset.point, geometry.apply(self._reference(offset.frame, other), offset.target))
+            for key, offset in self._task.variables.items()
+            if frames[1:] and isinstance(offset, Offset) and offset.of == name
+            for other in self._cast(self._task.roles_of(key)[1])
+        ]
+
+        def miss(frame: Pose) -> float:
+            gaps = (math.dist(geometry.apply(frame, point), aim) for point, aim in aims)
+            return round(min(gaps, default=0.0), 1)
+
+        return min(frames, key=miss)
+
+    def _reference(self, name: str, thing: str) -> Pose:
+        if mark := self._task.marks.get(name):
+            return locate(mark, self._tracks[thing].shape, self._site)
+        return self._site.regions[name].frame
 
     def position(self, offset: Offset, args: tuple[str, ...]) -> Array:
         """Where the variable's point is, in the variable's frame."""
@@ -108,12 +150,11 @@ class Gauge:
                 if isinstance(variable, Grip):
                     yield Variable(name, args, self._is_held(variable, track, body), body.stamp)
                     continue
-                # What was only let go of has not been seen where it is.
-                is_held = track.region == GRIPPER
                 is_lost = any(self._tracks[each].lost for each in args if each in self._tracks)
-                known = (is_held or track.whole) and not is_lost
-                value = round(100 * math.hypot(*self.error(variable, args)), 1) if known else None
-                yield Variable(name, args, value, body.stamp if is_held else track.last_seen, "cm")
+                value = None if is_lost else round(100 * math.hypot(*self.error(variable, args)), 1)
+                # Of what was only let go of, or glimpsed, this is an estimate and verifies nothing.
+                seen = body.stamp if track.region == GRIPPER else track.last_seen * track.whole
+                yield Variable(name, args, value, seen, "cm")
 
     def _cast(self, role: str) -> list[str]:
         tracks = [name for name, track in self._tracks.items() if track.kind == role]
@@ -126,7 +167,7 @@ class Gauge:
         mark = self._task.marks[grip.of]
         towards = body.tcp[:2, 3] - track.shape.centre[:2]
         heading = math.atan2(towards[1], towards[0]) - math.atan2(grip.held_at[1], grip.held_at[0])
-        part = geometry.apply(_fit(mark, track.shape, heading), grip.held_at)
+        part = geometry.apply(_frames(mark, track.shape, heading)[0], grip.held_at)
         return math.dist(part, body.tcp[:3, 3]) <= grip.within
 
 
