@@ -17,7 +17,7 @@ FROM_PIP = {
     *("pydantic", "pymimir", "ray", "rich", "roboplan", "scipy", "shapely", "skimage", "yaml"),
     *("huggingface_hub", "onnxruntime", "rosbags", "tokenizers", "torch", "transformers"),
     *("jinja2", "jsonschema", "lark", "markupsafe", "matplotlib", "openai", "rapidfuzz"),
-    *("av", "lerobot", "pyarrow", "safetensors"),
+    *("av", "lerobot", "ompl", "pyarrow", "safetensors", "unified_planning"),
 }
 PROVIDERS = {
     "default_planning_request_adapters": "moveit_ros_planning",
