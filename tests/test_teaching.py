@@ -74,6 +74,12 @@ def test_stages_are_found_in_time_and_a_bad_take_is_named_and_left_aside():
     with pytest.raises(InputError, match="b1: it pushes the button, where demonstration 60 moves"):
         learn("mine", mixed, [], scene.site)
     take = takes[0][0].take
+    swinging = [
+        replace(body, gap=body.gap + 0.006 * (body.gap < 0.04 and body.stamp % 1 < 0.2))
+        for body in take.bodies
+    ]
+    (act,) = watch(replace(take, bodies=swinging), scene.robot, scene.site, "labels")
+    assert act.boundaries == pytest.approx(takes[0][1][0].boundaries, abs=0.2)
     with pytest.raises(InputError, match=r"demonstration 60: 1 demonstration.*at least 3"):
         teach("mine", [take], scene.robot, scene.site, "labels")
     with pytest.raises(InputError, match="demonstration 60: the hand visibly moves nothing"):

@@ -24,7 +24,9 @@ _RATE = 25.0
 _FRAME_PERIOD = 0.35
 _FINGERS_MOVE = 0.012
 """Metres a second, above which the fingers are opening or closing."""
-_LEAST_STROKE = 0.004
+_LEAST_STROKE = 0.0055
+_WOBBLE = 17
+"""A load that swings works the fingers to and fro, over half this many samples at most."""
 _REACH = 0.025
 """A TCP this near an object's box may be touching it."""
 _SLID, _SUNK = 0.015, 0.007
@@ -47,7 +49,7 @@ class Trace:
         for axis, places in enumerate(np.transpose([body.tcp[:3, 3] for body in bodies])):
             poses[:, axis, 3] = np.interp(times, stamps, places)
         gaps = np.interp(times, stamps, [body.gap for body in bodies])
-        return cls(times, poses, ndimage.median_filter(gaps, 3))
+        return cls(times, poses, ndimage.median_filter(gaps, _WOBBLE))
 
     @cached_property
     def points(self) -> Array:
