@@ -120,6 +120,13 @@ def test_a_faulty_tool_is_mended_and_stays_so(repertoire, stage, key, change, fa
     assert repertoire.roll_back(POT).stages == before.stages
 
 
+def test_what_was_set_down_askew_in_a_drawer_is_taken_up_again(repertoire):
+    spoil(repertoire, DRAWER, "carry_spam", "aim", lambda aim: (aim[0], aim[1] + 0.022, aim[2]))
+    record = run_trial(Trial("drawer", 4))
+    assert record.result.success and faults(record) == [Fault.EFFECT_UNSEEN]
+    assert repertoire.load(DRAWER).revision.by == "repair"
+
+
 @pytest.mark.parametrize("shift", [(0.06, 0, 0), (0, 0, -0.045)], ids=["too far", "a collision"])
 def test_no_revision_answers_a_large_miss_or_a_real_collision(repertoire, shift):
     spoil(repertoire, POT, "carry_pot", "aim", lambda aim: tuple(np.add(aim, shift).tolist()))

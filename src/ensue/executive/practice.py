@@ -37,8 +37,8 @@ _OWN_FAULTS = (
 class _Trial:
     amended: Amendment
     why: str
-    missed_by: float = 0.0
-    """The miss that it answers, in metres, if it answers one."""
+    misses: int = 0
+    """How many misses in a row it answers."""
 
 
 class Practice:
@@ -125,14 +125,16 @@ class Practice:
             self._miss(call, task, motion) if error.code is Fault.EFFECT_UNSEEN and missed else None
         )
         if miss is not None and math.hypot(*miss) <= MOST_SHIFT:
-            x, y, z = np.round(-miss, 4).tolist()
+            # Each miss has chance in it too, so the shift is the mean of what each one asks for.
+            misses = 1 + (self._trials[call.name].misses if call.name in self._trials else 0)
+            x, y, z = np.round(-miss / misses, 4).tolist()
             amended = self._amended(call, motion) + (change := Amendment(shift=(x, y, z)))
             if amended.is_small:
                 why = f"{call.name} missed by {100 * math.hypot(*miss):.1f} cm"
-                self._trials[call.name] = _Trial(amended, why, math.hypot(*miss))
+                self._trials[call.name] = _Trial(amended, why, misses)
                 self._context.emit(Kind.RECOVERY, f"{why}: {change}", action=call, code=error.code)
                 return
-        if error.code in (Fault.RESISTED, Fault.EFFECT_UNSEEN):
+        if error.code in (Fault.RESISTED, Fault.EFFECT_UNSEEN, Fault.GRASP_MISSED):
             self._trials.pop(call.name, None)
 
     def succeeded(self, call: ToolCall) -> None:
@@ -146,7 +148,7 @@ class Practice:
         # A miss that was chance is not cured by a shift: the next one is as large, the other way.
         miss, before = self._miss(call, task, motion), self._amended(call, motion)
         shift = math.dist(trial.amended.shift, before.shift)
-        if trial.missed_by and (miss is None or math.hypot(*miss) > shift / 2):
+        if trial.misses and (miss is None or math.hypot(*miss) > shift / 2):
             return
         self._keep(call, name, stage, motion, trial)
 

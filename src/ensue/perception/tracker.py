@@ -83,6 +83,8 @@ class Tracker:
             if track.shape.polygon.dwithin(point, 0.05)
             and track.shape.bottom - 0.01 < z < track.shape.top + 0.02
         ]
+        gripped = [t for t in near if not t.lost and t.shape.box.is_within(tcp[:3, 3], 0.0)]
+        near = [t for t in near if not any(self._lies_in(each, t) for each in gripped)]
         if near:
             # The gripper is sent only for what has been seen whole.
             track = min(
@@ -94,6 +96,12 @@ class Tracker:
             track = self._create(Detection(UNKNOWN, lump, False, 1.0), now)
         self.tracks[track.id] = replace(track, region=GRIPPER, lost=False)
         self._take(track, tcp)
+
+    def _lies_in(self, inner: Track, outer: Track) -> bool:
+        """As a can does in a drawer, so that fingers round the one are within the other too."""
+        small, large = inner.shape.polygon, outer.shape.polygon
+        is_sure = inner.kind != UNKNOWN and inner.id not in self._glimpsed
+        return is_sure and 2 * small.area < large.area and large.contains(small)
 
     def _take(self, track: Track, tcp: Pose) -> None:
         riders = [each for each in self.tracks.values() if each.region == track.id]

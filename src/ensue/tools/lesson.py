@@ -17,7 +17,7 @@ from ensue.state import geometry
 from ensue.state.belief import Belief
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Array, Pose
-from ensue.tools.amendments import from_parameters
+from ensue.tools.amendments import cut, from_parameters
 from ensue.tools.arm import Arm
 from ensue.tools.own_policies import Targets
 from ensue.tools.policies import ClonedPolicy, Policy
@@ -97,7 +97,7 @@ class Lesson:
         return self.own_frame(belief) @ local
 
     def shortened(self, offsets: Sequence[Vector]) -> Array:
-        return np.array(offsets) * (1 - self.amended.shorten)
+        return cut(offsets, self.motion, self.amended.shorten)
 
     @property
     def _aim(self) -> Array:
@@ -117,6 +117,16 @@ class Lesson:
         nearest = sorted(headings, key=lambda each: abs(geometry.wrap(each - now)))
         return [
             frame @ geometry.pose(*self._aim) @ geometry.pose(yaw=yaw) @ back for yaw in nearest
+        ]
+
+    def hosts(self, belief: Belief) -> list[str]:
+        """What the object lies in, of the things into which the hand has been shown to put it."""
+        own, stages = belief.tracks[self.thing], self.task.stages.values()
+        roles = {self.task.roles_of(s.motion.variable) for s in stages if s.motion.verb == "carry"}
+        return [
+            track.id
+            for track in belief.objects
+            if (own.kind, track.kind) in roles and track.shape.box.is_within(own.shape.centre, 0.0)
         ]
 
     def touched(self, belief: Belief) -> list[str]:

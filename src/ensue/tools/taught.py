@@ -28,6 +28,7 @@ from ensue.tools.runner import Steps, finish
 _DROP = geometry.pose(z=0.002)
 _HALF_TURN = geometry.pose(yaw=math.pi)
 _TRIES = 3
+_LEAST_BITE = 0.005
 _MOVED = 0.006
 """An approach is planned afresh if a closer look moves its end by more than this."""
 
@@ -141,7 +142,7 @@ def _plan(arm: Arm, lesson: Lesson, find: Callable[[Arm, Lesson], _Way]) -> Step
         return find(arm, lesson)
     except _Hindered as hindrance:
         cause = f"{lesson.name} {hindrance}"
-    for change in candidates(lesson.motion) if arm.fallback else ():
+    for change in candidates(lesson.motion, lesson.amended) if arm.fallback else ():
         yield
         if not (amended := lesson.amended + change).is_small:
             continue
@@ -165,7 +166,10 @@ def _meeting(arm: Arm, lesson: Lesson) -> _Way:
     belief, motion = arm.senses.belief, lesson.motion
     frame, hand = lesson.own_frame(belief), lesson.hand(belief)
     offsets = lesson.shortened(motion.way_in)
-    others = arm.obstacles(MARGINS[-1], [lesson.thing])
+    tips, top = hand[2, 3] - arm.robot.gripper.fingertip, belief.tracks[lesson.thing].shape.top
+    if motion.verb == "grasp" and lesson.amended.shift[2] > 0 and tips > top - _LEAST_BITE:
+        raise _Hindered("would close above its object")
+    others = arm.obstacles(MARGINS[-1], [lesson.thing, *lesson.hosts(belief)])
     arm.scene.arrange(arm.senses.body.base, motion.gap, others)
     trouble = "would take the arm past a joint's limit"
     for tcp, inward in _inward(arm, [hand, hand @ _HALF_TURN], frame, offsets):
