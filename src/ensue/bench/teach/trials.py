@@ -41,7 +41,7 @@ def cases(scene: str, seeds: Sequence[int], segmenter: str, sensors: str) -> lis
     has_cloth = any(loaded.kind_of(each).cloth for each in loaded.objects)
     own = [replace(usual, seed=s, slips=has_cloth and (s + 1) % _SLIPPING == 0) for s in seeds]
     calm = [each for each in own if not each.slips]
-    rounds = -(-len(seeds) // (_FAULTY * len(faults.SORTS)))
+    rounds = max(1, len(seeds) // (_FAULTY * len(faults.SORTS)))
     sorts = enumerate(faults.SORTS * rounds if calm else ())
     faulty = [replace(calm[n % len(calm)], sort=sort) for n, sort in sorts]
     return own + faulty + [replace(each, sort=sort) for sort in BASELINES for each in own]
