@@ -93,7 +93,7 @@ def test_the_picture_follows_a_change_that_is_set_by_hand(library, data):
     changed = pictures.changed(shot.before.values, pictures.values_of(shot.after))
 
     def wrong(change, against):
-        view = head.predict(shot.before, [(state.shape, state.motion(change))])
+        view = head.paint(shot.before, painting.sketch(shot.before, state, change))
         return np.abs(view.astype(float) - against)[changed].mean()
 
     still = replace(true, own=dict.fromkeys(true.own, 0.0))

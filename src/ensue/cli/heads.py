@@ -14,6 +14,7 @@ from ensue.world_model import experience, painting, proposal_training, proposals
 from ensue.world_model.dragging import DRAG
 from ensue.world_model.library import WorldModel, weights_path
 from ensue.world_model.painting import Shot
+from ensue.world_model.schema import Change
 
 _SETTABLE = {"progress": 1.0, "drift": 1.0, "turn": 180.0}
 """The changes that a picture shows, and the most that each may be set to."""
@@ -30,19 +31,17 @@ def _steps(options: argparse.Namespace, usual: int) -> int:
 def train(options: argparse.Namespace) -> None:
     from ensue.bench.world_model.images import DIRECT, action_guides
 
-    model, paths = (
-        WorldModel(options.weights).model(DRAG.action),
-        experience.files_in([options.data], DRAG),
-    )
+    model = WorldModel(options.weights).model(DRAG.action)
     table, seed = experience.load([options.data], DRAG), options.seed
     with progress(proposals.NAME, steps := _steps(options, proposal_training.STEPS)) as advance:
         head = proposal_training.train(model, table, seed, steps, lambda *_: advance())
     head.save(weights_path(options.weights, proposals.NAME), model.command)
-    shots = list(painting.shots_in(paths))
-    guides = {painting.NAME: Shot.sketch} | ({DIRECT: action_guides} if options.baseline else {})
-    for name, guide in guides.items() if shots else ():
+    shots = list(painting.shots_in(experience.files_in([options.data], DRAG)))
+    painters = {painting.NAME: painting.sketches(model)}
+    painters |= {DIRECT: [action_guides]} if options.baseline else {}
+    for name, guides in painters.items() if shots else ():
         with progress(name, steps := _steps(options, painting.STEPS)) as advance:
-            painter = painting.train(shots, guide, seed, steps, lambda *_: advance())
+            painter = painting.train(shots, guides, seed, steps, lambda *_: advance())
         painter.save(weights_path(options.weights, name), model.command)
     say(f"The action head is trained, and the image head has seen {len(shots)} pairs of views")
 
@@ -61,6 +60,11 @@ def by_hand(settings: list[str]) -> dict[str, float]:
     return changes
 
 
+def _caption(name: str, change: Change) -> str:
+    on, aside, turn = (change.own[key] for key in _SETTABLE)
+    return f"{name}: progress {on:.3f} m, drift {aside:.3f} m, turn {round(turn)}"
+
+
 def show(options: argparse.Namespace, library: WorldModel, given: dict[str, float]) -> Path:
     """Simulate one episode, and draw a row for each of its pulls."""
     from ensue.bench.world_model import cloths
@@ -73,19 +77,17 @@ def show(options: argparse.Namespace, library: WorldModel, given: dict[str, floa
         "RGB", ((3 + bool(given)) * width, len(film.after) * (height + _CAPTION) or 1), "white"
     )
     for row, (each, actual) in enumerate(zip(tried, film.after, strict=False)):
-        state, predicted = (
-            each.state,
-            model.predict(DRAG.query(each.state, each.candidates)).change(0),
-        )
-        changes = {"predicted": predicted, "actual": each.changes[0]}
-        changes |= {"by hand": replace(predicted, own=predicted.own | given)} if given else {}
-        views = {"now": film.before.colours}
-        for name, change in changes.items():
-            on, aside = (100 * change.own[key] for key in ("progress", "drift"))
-            turn = change.own["turn"]
-            caption = f"{name}: progress {on:.1f} cm, drift {aside:.1f} cm, turn {turn:.0f}"
-            moves = [(state.shape, state.motion(change))]
-            views[caption] = actual if name == "actual" else head.predict(film.before, moves)
+        shot, sight = Shot(each, film.before, actual), film.before
+        predicted = shot.prediction(model).change(0)
+        views = {
+            "now": sight.colours,
+            _caption("predicted", predicted): head.paint(sight, shot.as_predicted(model)),
+            _caption("actual", each.changes[0]): actual,
+        }
+        if given:
+            changed = replace(predicted, own=predicted.own | given)
+            guides = painting.sketch(sight, each.state, changed)
+            views[_caption("by hand", changed)] = head.paint(sight, guides)
         for column, (caption, view) in enumerate(views.items()):
             x, y = column * width, row * (height + _CAPTION)
             ImageDraw.Draw(sheet).text((x + 4, y + 3), caption, "black")

@@ -4,8 +4,10 @@ The changes are drawn as a sketch, which a small U-Net finishes: it mends the ed
 uncovered. No action is among its inputs.
 """
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,20 +19,29 @@ from ensue.model.files import InputError
 from ensue.world_model import experience, pictures
 from ensue.world_model.dragging import DRAG, Pull, Spread
 from ensue.world_model.experience import Experience, Floats
-from ensue.world_model.pictures import Move, Pixels, Sight
-from ensue.world_model.transition import read_weights, write_weights
+from ensue.world_model.pictures import Pixels, Sight
+from ensue.world_model.schema import Change, Prediction
+from ensue.world_model.transition import Transition, read_weights, write_weights
 
 NAME = "image"
 STEPS = 1500
 _CROP = 48
 """It is trained on squares of so many pixels round the cloth, and serves whole views."""
 _BATCH = 16
-_SKETCH = 5
-"""The channels of a sketch."""
+_SKETCH = 6
+"""The channels that ``sketch`` gives."""
 _FLOW, _PAINT = 4.0, 0.1
 """For each unit of the network's output: pixels, and a share of the colours' range."""
 
 Window = tuple[slice, slice]
+
+
+def sketch(sight: Sight, state: Spread, change: Change, doubt: float = 0.0) -> Floats:
+    """All that the head is told. ``doubt`` is the error expected of the progress, in metres."""
+    further = replace(change, own=change.own | {"progress": change.own["progress"] + 2 * doubt})
+    drawn = sight.sketch([(state.shape, state.motion(change))])
+    beyond = sight.silhouette(state.shape.moved(state.motion(further))) - drawn[-1]
+    return np.stack([*drawn, 0.5 + beyond / 2])
 
 
 class Painter(nn.Module):
@@ -73,9 +84,6 @@ class Painter(nn.Module):
         values[:, *window] = self(*given)[0].numpy()
         return pictures.colours_of(values)
 
-    def predict(self, sight: Sight, moves: Sequence[Move]) -> Pixels:
-        return self.paint(sight, sight.sketch(moves))
-
     def save(self, path: Path, command: str) -> None:
         weights = {name: each.contiguous().numpy() for name, each in self.state_dict().items()}
         write_weights(path, weights, NAME, command)
@@ -97,10 +105,15 @@ class Shot:
     before: Sight
     after: Pixels
 
-    def sketch(self) -> Floats:
-        """Of the change that really came about."""
-        state = self.tried.state
-        return self.before.sketch([(state.shape, state.motion(self.tried.changes[0]))])
+    def prediction(self, model: Transition) -> Prediction:
+        return model.predict(DRAG.query(self.tried.state, self.tried.candidates))
+
+    def as_predicted(self, model: Transition) -> Floats:
+        said = self.prediction(model)
+        return sketch(self.before, self.tried.state, said.change(0), said.spreads["progress"][0])
+
+    def as_it_was(self) -> Floats:
+        return sketch(self.before, self.tried.state, self.tried.changes[0])
 
     @property
     def window(self) -> Window:
@@ -111,6 +124,9 @@ class Shot:
         return rows, columns
 
 
+Guide = Callable[[Shot], Floats]
+
+
 def shots_in(paths: Iterable[Path]) -> Iterator[Shot]:
     """From those files of experience that have pictures beside them."""
     for path in (each for each in paths if pictures.film_path(each).exists()):
@@ -119,17 +135,24 @@ def shots_in(paths: Iterable[Path]) -> Iterator[Shot]:
             yield Shot(tried, film.before, after)
 
 
+def sketches(model: Transition) -> list[Guide]:
+    """From true changes it learns to follow them, and from predicted ones to allow for doubt."""
+    return [Shot.as_it_was, partial(Shot.as_predicted, model=model)]
+
+
 def train(
     shots: Sequence[Shot],
-    guide: Callable[[Shot], Floats] = Shot.sketch,
+    guides: Sequence[Guide],
     seed: int = 0,
     steps: int = STEPS,
     on_step: Callable[[int, float], None] = lambda done, loss: None,
 ) -> Painter:
+    """The shots take the guides in turn."""
     if not shots:
         raise InputError("there are no pictures to train the image head on")
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    planes = (np.vstack([s.before.values, guide(s), pictures.values_of(s.after)]) for s in shots)
+    pairs = zip(shots, itertools.cycle(guides))
+    planes = (np.vstack([s.before.values, of(s), pictures.values_of(s.after)]) for s, of in pairs)
     crops = [each[:, *shot.window].copy() for shot, each in zip(shots, planes, strict=True)]
     data, random = torch.tensor(np.stack(crops), device=device), np.random.default_rng(seed)
     with torch.random.fork_rng([]):
@@ -138,10 +161,10 @@ def train(
     optimiser = torch.optim.AdamW(painter.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=steps)
     for step in range(steps):
-        view, guides, after = data[random.integers(len(data), size=_BATCH)].split([3, count, 3], 1)
+        view, told, after = data[random.integers(len(data), size=_BATCH)].split([3, count, 3], 1)
         # Few pixels change. With no more weight on them, copying the view is hard to get away from.
         weights = 1 + 2 * pictures.changed(view, after)[:, None]
-        loss = (weights * (painter(view, guides) - after).abs()).mean()
+        loss = (weights * (painter(view, told) - after).abs()).mean()
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(painter.parameters(), 0.1)

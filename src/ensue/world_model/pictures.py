@@ -84,7 +84,7 @@ class Sight:
         return np.stack(list(planes))
 
     def sketch(self, moves: Sequence[Move]) -> Floats:
-        """All that the image head is told of a change, as five channels.
+        """Some changes of pose, as five channels.
 
         The view with the objects cut out and pasted anew, and their old and new silhouettes.
         """

@@ -55,13 +55,12 @@ def errors(
         for shot in (
             Shot(each, sight, after) for each, after in zip(tried, film.after, strict=False)
         ):
-            state, after = shot.tried.state, pictures.values_of(shot.after)
+            after = pictures.values_of(shot.after)
             if not (changed := pictures.changed(sight.values, after)).any():
                 continue
-            change = model.predict(DRAG.query(state, shot.tried.candidates)).change(0)
             views = {
-                "": head.predict(sight, [(state.shape, state.motion(change))]),
-                "_true_change": head.paint(sight, shot.sketch()),
+                "": head.paint(sight, shot.as_predicted(model)),
+                "_true_change": head.paint(sight, shot.as_it_was()),
                 # It does worse on whole views than on the squares that it was trained on.
                 "_direct": direct.paint(sight, action_guides(shot), shot.window),
                 "_unchanged": sight.colours,

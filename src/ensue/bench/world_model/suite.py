@@ -192,6 +192,8 @@ def _images(options: Options) -> Part:
         )
     }
     errors = images.errors(episodes, library)
+    own, direct = (np.array(errors[name]) for name in ("image_error", "image_error_direct"))
+    figures["image_error_ratio_to_direct"] = scores.ratio(own, direct, np.arange(len(own)))
     return Part(figures | {name: mean(each) for name, each in errors.items()})
 
 
