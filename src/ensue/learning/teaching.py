@@ -134,7 +134,7 @@ class _Draft:
         self.marks[name := _unique(mark.kind, self.marks)] = mark
         return name
 
-    def _variable(self, stem: str, ending: str, variable: Grip | Offset) -> str:
+    def _variable(self, stem: str, variable: Grip | Offset, ending: str = "") -> str:
         self.variables[name := _unique(stem, {*self.taken, *self.variables}, ending)] = variable
         return name
 
@@ -159,7 +159,7 @@ class _Draft:
         roles, region = [thing, reference.role, *others], step.region
         reach = ["held = nothing", "near(place)", "open(place)", f"located({thing})"]
         grasped = self._grasp(step, own, [thing, *others], reach + earlier)
-        variable = self._variable(step.part, "_offset_cm", offset)
+        variable = self._variable(f"{step.part}_offset", offset, "_cm")
         effect = f"{variable}({thing}, {reference.role}) = 0 ± {100 * step.tolerance:.1f}"
         motion = step.motion() | {"variable": variable} | self._policy(step)
         effects = [effect, *([f"at({thing}) = {region}"] if region else [])]
@@ -185,7 +185,7 @@ class _Draft:
         if step.verb == "push":
             return None
         thing = step.kind
-        variable = self._variable(thing, "_grasped", Grip(held_at=step.hand.at, of=mark))
+        variable = self._variable(f"{thing}_grasped", Grip(held_at=step.hand.at, of=mark))
         motion = {"verb": "grasp", "variable": variable} | step.approach()
         effects = [f"held = {thing}", grasped := f"{variable}({thing})", _SLIP]
         self._stage(step, motion, roles, given={"place": thing}, needs=needs, effects=effects)

@@ -95,8 +95,11 @@ class Judge:
         """Call this several times a simulated second."""
         self._expectations.watch(truth.objects, truth.tcp)
         moved = [name for name, pose in truth.objects.items() if self._note(name, pose)]
-        if moved:
-            self._locate(moved, truth)
+        # What has been let go of does not move when the hand leaves it.
+        if unsettled := list(
+            dict.fromkeys([*moved, *(n for n, at in self.places.items() if at == GRIPPER)])
+        ):
+            self._locate(unsettled, truth)
         for name, angle in truth.lids.items():
             self._watch_lid(name, angle)
 
