@@ -12,6 +12,7 @@ from ensue.model.domain import load_domain
 from ensue.model.files import InputError
 from ensue.model.robot import load_robot
 from ensue.model.site import load_site
+from ensue.ros import moveit_config
 from ensue.sim.arrangement import arrange
 from ensue.sim.scene import load_scene
 
@@ -193,6 +194,35 @@ def test_a_faulty_robot_or_site_is_refused_with_its_cause(tmp_path, what, name, 
     path = tmp_path / "faulty.yaml"
     path.write_text(text.replace(old, new))
     assert says in refusal(path, {"robot": load_robot, "site": load_site}[what])
+
+
+def moveit_parameters(path):
+    robot = load_robot("mobile_panda").model_copy(update={"moveit": (path,)})
+    return moveit_config.parameters(robot)
+
+
+def test_moveit_s_parameters_keep_their_types_and_letter_case(tmp_path):
+    path = tmp_path / "moveit.yaml"
+    text = 'ompl:\r\n  planner_configs:\r\n    RRTConnect: {range: 0.5, n: 2, lazy: true, id: "7"}'
+    path.write_text(text, "utf-16")
+    found = moveit_parameters(path)["ompl"]["planner_configs"]["RRTConnect"]
+    expected = {"type": "geometric::RRTConnect", "range": 0.5, "n": 2, "lazy": True, "id": "7"}
+    assert repr(found) == repr(expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        ("ompl: {}\nompl: {}", "the key 'ompl' is repeated"),
+        ("- ompl", "expected MoveIt's parameters"),
+        ("ompl: &own [*own]", "with aliases expanded"),
+        ("ompl: !!int many", "not of its type"),
+    ],
+)
+def test_faulty_parameters_for_moveit_are_refused_with_their_cause(tmp_path, content, says):
+    path = tmp_path / "moveit.yaml"
+    path.write_text(content)
+    assert says in refusal(path, moveit_parameters)
 
 
 @pytest.mark.parametrize("name", SCENES)

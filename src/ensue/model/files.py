@@ -125,6 +125,17 @@ class _Loader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
+class _TypedLoader(_Loader):
+    """Reads numbers and truth values as such, for a file that no model describes."""
+
+    yaml_implicit_resolvers = yaml.SafeLoader.yaml_implicit_resolvers
+    yaml_constructors = _Loader.yaml_constructors | {
+        tag: construct
+        for tag, construct in yaml.SafeLoader.yaml_constructors.items()
+        if tag and tag.endswith((":bool", ":int", ":float"))
+    }
+
+
 def _check_extent(text: str) -> None:
     """Refuse deep nesting and explosive aliases before anything is built from them."""
     values = 0
@@ -172,11 +183,12 @@ def _text(path: Path) -> str:
         raise InputError(f"{path}: line {line}: not UTF-8 text; save the file as UTF-8") from None
 
 
-def parse(path: Path) -> Any:
+def parse(path: Path, typed: bool = False) -> Any:
+    """Scalars are left as text, unless they are to be ``typed``."""
     text = _text(path)
     try:
         _check_extent(text)
-        return yaml.load(text, _Loader)
+        return yaml.load(text, _TypedLoader if typed else _Loader)
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, (error.context, error.problem)))
         raise InputError(f"{path}: {_whereabouts(text, error)}{cause}") from None
@@ -184,6 +196,8 @@ def parse(path: Path) -> Any:
         raise InputError(f"{path}: not UTF-8 text ({error.reason})") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {error}") from None
+    except (ValueError, LookupError) as error:  # PyYAML lets these out, as for "!!int many".
+        raise InputError(f"{path}: a value is not of its type: {str(error)[:200]}") from None
 
 
 def read(path: Path) -> dict[str, Any]:

@@ -4,8 +4,6 @@ import json
 from typing import Any
 from xml.etree.ElementTree import SubElement, tostring
 
-import yaml
-
 from ensue.model import files, urdf
 from ensue.model.files import InputError
 from ensue.model.robot import Robot
@@ -39,10 +37,9 @@ def parameters(robot: Robot) -> dict[str, Any]:
         },
     }
     for path in (files.DATA / "moveit.yaml", *robot.moveit):
-        try:
-            found = _merged(found, yaml.safe_load(path.read_bytes()) or {})
-        except (OSError, yaml.YAMLError) as error:
-            raise InputError(f"moveit: cannot read {path}: {error}") from None
+        if not isinstance(given := files.parse(path, typed=True) or {}, dict):
+            raise InputError(f"{path}: expected MoveIt's parameters, as keys with values")
+        found = _merged(found, given)
     return json.loads(json.dumps(found))  # ROS reads no YAML aliases, which sharing would give.
 
 
