@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ensue.cli.common import Outcome, say
+from ensue.cli.common import Outcome, save_picture, say
 from ensue.model import files
 from ensue.model.amend import amend, is_blank, plain
 from ensue.model.domain import load_domain
@@ -86,12 +86,7 @@ def _draw(beside: Path, site: Site, new: Capture, seen: Snapshot) -> Path:
     for index, part in enumerate(parts):
         sheet.paste(part, (index * part.width, 0))
     names = (beside.with_name(f"{beside.stem}-capture-{n}.png") for n in itertools.count(1))
-    path = next(each for each in names if not each.exists())
-    try:
-        sheet.save(path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    return path
+    return save_picture(sheet, next(each for each in names if not each.exists()))
 
 
 def _advice(new: Capture, known: Site | None) -> list[str]:

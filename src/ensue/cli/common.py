@@ -14,7 +14,7 @@ from PIL import Image
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from ensue.model.files import InputError, unknown
+from ensue.model.files import InputError, accessing, unknown
 from ensue.perception.segmenters import segmenter_names
 
 Report = dict[str, Any]
@@ -70,17 +70,13 @@ def check_simulation(options: argparse.Namespace) -> None:
 
 
 def save_picture(picture: Image.Image, path: Path) -> Path:
-    try:
+    with accessing(path):
         picture.save(path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
     return path
 
 
 def run_folder(options: argparse.Namespace, name: str) -> Path:
     prefix = f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-"
-    try:
+    with accessing(f"--output: {options.output}"):
         options.output.mkdir(parents=True, exist_ok=True)
         return options.output / Path(tempfile.mkdtemp(prefix=prefix, dir=options.output)).name
-    except OSError as error:
-        raise InputError(f"--output: {options.output}: {error.strerror}") from None

@@ -8,7 +8,7 @@ import numpy as np
 
 from ensue.cli.common import Outcome, say
 from ensue.model import files
-from ensue.model.files import InputError
+from ensue.model.files import InputError, accessing
 from ensue.model.floor import FREE, OCCUPIED, Floor
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
@@ -113,10 +113,8 @@ def _map(options: argparse.Namespace) -> Outcome:
     if options.keep_out:
         mask = np.where(floor.under(site.zones), OCCUPIED, FREE).astype(np.uint8)
         floor = Floor(floor.origin, floor.resolution, mask)
-    try:
+    with accessing(output):
         floor.save(output)
-    except OSError as error:
-        raise InputError(f"{output}: {error.strerror}") from None
     width, height = floor.cells.shape
     say(f"wrote {output} and {image}: {width} x {height} cells of {floor.resolution:g} m")
     if options.keep_out and not site.zones:

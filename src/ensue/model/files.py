@@ -1,10 +1,11 @@
 """Reading YAML files into validated models, with messages that say what to correct."""
 
 import codecs
+import contextlib
 import difflib
 import os
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -33,6 +34,15 @@ _FOLDED = str.maketrans("-", " ", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
 
 class InputError(Exception):
     """A file or an option is wrong. The message names it and the cause."""
+
+
+@contextlib.contextmanager
+def accessing(subject: Path | str) -> Iterator[None]:
+    """Turns what the system refuses into an ``InputError`` that names the subject."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{subject}: {error.strerror}") from None
 
 
 def fold(name: str) -> str:
@@ -169,15 +179,13 @@ def _whereabouts(text: str, error: yaml.MarkedYAMLError) -> str:
 
 def _text(path: Path) -> str:
     """In an encoding that YAML allows. A no-break space, as web pages have, is a space."""
+    with accessing(path), path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: larger than {MAX_BYTES} bytes")
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{path}: larger than {MAX_BYTES} bytes")
-        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         return data.decode("utf-16" if is_wide else "utf-8-sig").replace("\u00a0", " ")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line}: not UTF-8 text; save the file as UTF-8") from None

@@ -12,9 +12,9 @@ import yaml
 from numpy.typing import NDArray
 from pydantic import Base64Bytes, Field
 
-from ensue.model import files
+from ensue.model import files, keeping
 from ensue.model.enrolled import file_of, user_folder
-from ensue.model.files import Entry, Format, InputError, Size, fold
+from ensue.model.files import Entry, Format, InputError, Size, accessing, fold
 from ensue.model.pretrained import PICTURES
 from ensue.perception.appearance import PALETTE, Cutout, cut_out, embed
 from ensue.state.belief import UNKNOWN
@@ -106,13 +106,10 @@ def enroll(
         packed = _text(features / np.abs(features).max())
         views.append({"size": size, "palette": _text(cutout.palette), "features": packed})
     content = {"format": 1, "model": _model(), "source": source, "views": views}
-    draft = path.with_suffix(".new")
-    try:
+    text = yaml.safe_dump(content, sort_keys=False, default_flow_style=None)
+    with accessing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(yaml.safe_dump(content, sort_keys=False, default_flow_style=None))
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        keeping.replace(path, text.encode())
     return path
 
 

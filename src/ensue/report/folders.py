@@ -12,7 +12,8 @@ from pathlib import Path
 
 import msgspec
 
-from ensue.model.files import MAX_BYTES, InputError
+from ensue.model import keeping
+from ensue.model.files import MAX_BYTES, InputError, accessing
 from ensue.ros.graph import HELPERS, NODES, SIMULATOR
 from ensue.sim.judge import Judgement
 from ensue.state.stored import dumps, loads
@@ -69,12 +70,8 @@ def _name(folder: Path) -> str:
 
 
 def write_summary(folder: Path, summary: Summary) -> None:
-    draft = folder / f"{SUMMARY}.new"
-    try:
-        draft.write_text(dumps(summary), "utf-8")
-        draft.replace(folder / SUMMARY)
-    except OSError as error:
-        raise InputError(f"{folder / SUMMARY}: {error.strerror}") from None
+    with accessing(folder / SUMMARY):
+        keeping.replace(folder / SUMMARY, dumps(summary).encode())
 
 
 def seal(folder: Path, summary: Summary) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from ensue.model.files import DATA, InputError
+from ensue.model.files import DATA, InputError, accessing
 
 _FOLDER = DATA / "report"
 _SIGNATURE = b'<meta name="generator" content="Ensue">'
@@ -41,7 +41,7 @@ def fill(template: str, script: str = "", **values: Any) -> str:
 
 def check_destination(path: Path) -> None:
     """A page replaces only an earlier page, or an empty file."""
-    try:
+    with accessing(path):
         if not path.parent.is_dir():
             raise InputError(f"{path}: there is no folder {path.parent}")
         if path.is_dir():
@@ -50,14 +50,10 @@ def check_destination(path: Path) -> None:
             with path.open("rb") as file:
                 if (head := file.read(200)) and _SIGNATURE not in head:
                     raise InputError(f"{path}: is not a report, so it is not written over")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def save(page: str, path: Path) -> Path:
     check_destination(path)
-    try:
+    with accessing(path):
         path.write_text(page, "utf-8", "replace")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
     return path

@@ -13,7 +13,7 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, W
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from ensue.model.files import InputError
+from ensue.model.files import InputError, accessing
 
 _LISTS = interfaces.Nodetype.ARRAY, interfaces.Nodetype.SEQUENCE
 _BACKLOG = 256
@@ -96,11 +96,9 @@ class BagWriter:
         self._writer.write(self._connections[topic], time, data)
 
     def _settle(self, most: int) -> None:
-        try:
+        with accessing(self.path):
             while self._pending and (len(self._pending) > most or self._pending[0].done()):
                 self._pending.popleft().result()
-        except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}") from None
 
     def close(self) -> None:
         self._pending.append(self._thread.submit(self._writer.close))

@@ -21,7 +21,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message, serialize_message
 from rclpy.signals import SignalHandlerOptions
 
-from ensue.model.files import InputError
+from ensue.model.files import InputError, accessing
 from ensue.model.repertoire import Repertoire
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
@@ -92,10 +92,8 @@ class EnsueNode(Node):
             os.environ.get("ROS_HOME", "~/.ros"), "ensue", str(self.context.get_domain_id())
         )
         folder = Path(given or usual / self.get_namespace().strip("/")).expanduser()
-        try:
+        with accessing(f"memory: {folder}"):
             folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"memory: {folder}: {error.strerror}") from None
         return folder
 
     def memo(self, name: str, kind: type[M]) -> Memo[M]:
