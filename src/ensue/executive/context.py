@@ -20,7 +20,7 @@ from ensue.state.dialogue import Question
 from ensue.state.events import Event, Kind, Level
 from ensue.state.task import ErrorCode, Task, TaskError
 from ensue.state.variables import Condition, Variable
-from ensue.tools.runner import Steps
+from ensue.tools.runner import Steps, Timed
 
 if TYPE_CHECKING:  # Its client is an optional extra.
     from ensue.llm.adviser import Consultation
@@ -87,7 +87,7 @@ class Stage:
 
 
 @dataclass
-class Context:
+class Context(Timed):
     site: Site
     robot: Robot
     settings: Settings
@@ -241,11 +241,8 @@ class Context:
 
     def until(self, ready: Callable[[], object], trouble: Callable[[], str]) -> Steps[None]:
         """Wait for another node, for no longer than the settings allow."""
-        limit = self.now + self.settings.patience
-        while not ready():
-            if self.now > limit:
-                raise TaskError(ErrorCode.NOT_READY, trouble())
-            yield
+        if not (yield from self.within(self.settings.patience, ready)):
+            raise TaskError(ErrorCode.NOT_READY, trouble())
 
     def state_from(self, time: float) -> Steps[None]:
         yield from self.until(

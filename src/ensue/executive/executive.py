@@ -177,9 +177,7 @@ class TaskRun:
         if context.model:
             context.model.cancel()
             context.report_model_errors()
-        limit = context.now + context.settings.patience
-        while not context.has_stopped() and context.now < limit:
-            yield
+        yield from context.wait(context.settings.patience, unless=context.has_stopped)
         result = ending if isinstance(ending, Result) else self._result(ending)
         is_kept = context.task_id or context.question
         if is_kept and result.error_code is not ErrorCode.JOURNAL_FAILED:

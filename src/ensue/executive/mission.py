@@ -137,9 +137,7 @@ class Mission:
         if error and error.code is Fault.UNAVAILABLE:
             if (repeats := self._setbacks[str(error)]) > _SAME_OUTAGE:
                 raise TaskError(ErrorCode.NOT_READY, str(error))
-            again = context.now + _AFTER_OUTAGE * repeats
-            while context.now < again:
-                yield
+            yield from context.wait(_AFTER_OUTAGE * repeats)
         is_prompt = error is None or error.code is Fault.SCENE_CHANGED
         while context.memory.paused or context.robot.trouble():
             is_prompt = False
@@ -249,10 +247,7 @@ class Mission:
         context, agenda = self._context, self._agenda
         if not context.settings.verification:
             return True
-
-        settled = context.now + _SETTLING
-        while context.now < settled:
-            yield
+        yield from context.wait(_SETTLING)
         context.moved = began = context.now
         since = partial(self._stages.freshness, began)
         try:

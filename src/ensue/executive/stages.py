@@ -292,9 +292,8 @@ class Stages:
         limit = context.now + context.settings.patience
         while True:
             # A verifier that has died and come back knows nothing of an earlier question.
-            answer, again = context.robot.verify(checks), context.now + _ASK_AGAIN
-            while not answer.done() and context.now < again:
-                yield
+            answer = context.robot.verify(checks)
+            yield from context.wait(_ASK_AGAIN, unless=answer.done)
             verdict = answer.result() if answer.done() else None
             if verdict and verdict.stamp >= wanted[0] and verdict.looked >= wanted[1]:
                 yield from context.state_from(verdict.stamp)

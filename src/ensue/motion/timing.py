@@ -21,6 +21,11 @@ class Trajectory:
     positions: Array
     velocities: Array
 
+    def nearest(self, joints: Array) -> tuple[int, float]:
+        """The sample closest to a posture, and the radians by which a joint differs at most."""
+        apart = np.abs(self.positions - joints).max(axis=1)
+        return int(apart.argmin()), float(apart.min())
+
 
 def _spline(path: Sequence[Array]) -> CubicSpline:
     """A curve through the waypoints, over 0 to 1."""

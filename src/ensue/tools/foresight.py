@@ -22,9 +22,8 @@ class Foresight(Protocol):
 def consult(foresight: Foresight | None, senses: Senses, query: Query) -> Steps[Prediction | None]:
     if foresight is None:
         return None
-    answer, limit = foresight.ask(query), senses.now + _PATIENCE
-    while not answer.done() and senses.now < limit:
-        yield
+    answer = foresight.ask(query)
+    yield from senses.wait(_PATIENCE, unless=answer.done)
     return answer.result() if answer.done() else None
 
 

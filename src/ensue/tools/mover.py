@@ -12,7 +12,7 @@ from ensue.motion.surroundings import Load, has_moved, obstacles, rearranged
 from ensue.motion.timing import Trajectory, time_path
 from ensue.state.belief import EMPTY_GAP, MOVED, Belief, Body
 from ensue.state.calls import SEIZED, Fault, Job, ToolError
-from ensue.state.geometry import Box
+from ensue.state.geometry import Array, Box
 from ensue.state.intent import Intent
 from ensue.tools.drivers import ArmDriver, Watcher
 from ensue.tools.runner import Senses, Steps, finish, watched
@@ -95,20 +95,19 @@ class Mover:
         stretch = math.dist(senses.body.tcp[:2, 3], self._scene.shoulder[:2]) / self._scene.reach
         acceleration = arm.acceleration * care**2 / (3 if contact and stretch > _STRETCHED else 1)
         while True:
-            if np.abs(path[0] - senses.body.joints).max() > arm.path_tolerance:
+            if self._is_away_from(path[0]):
                 raise ToolError(Fault.CONTROLLER, "the arm is not where its path starts")
             trajectory = time_path(path, limits, acceleration)
             yield  # Whatever has come in while this was planned gets the chance to stop it.
             self._guard.expect(self._intent(trajectory, setting))
-            answered = senses.now + _GUARD_DELAY / 2  # What blocked the last path may not this one.
-            while self._guard.blocked and senses.now < answered:
-                yield
+            # What blocked the last path may not block this one.
+            yield from senses.wait(_GUARD_DELAY / 2, unless=lambda: not self._guard.blocked)
             if not self._guard.blocked and (yield from self._run(trajectory, setting, contact)):
                 return
             yield from self._wait_until_clear(setting, trajectory)
             joints = senses.body.joints
-            apart = np.abs(trajectory.positions - joints).max(axis=1)
-            if apart[passed := int(apart.argmin())] > 2 * arm.path_tolerance:
+            passed, apart = trajectory.nearest(joints)
+            if apart > 2 * arm.path_tolerance:
                 raise ToolError(Fault.CONTROLLER, "the arm has been moved off its path")
             ahead = [
                 q for q in trajectory.positions[passed:-1:3] if np.abs(q - joints).max() > 0.05
@@ -117,7 +116,7 @@ class Mover:
 
     def _run(self, trajectory: Trajectory, setting: Setting, contact: bool) -> Steps[bool]:
         """False if the guard halted it. A cancel by anyone else is never driven over."""
-        arm = self._robot.arm
+        arm, senses = self._robot.arm, self._senses
         job = self._driver.follow(
             trajectory, arm.contact_tolerance if contact else arm.path_tolerance
         )
@@ -125,7 +124,7 @@ class Mover:
 
         def watch() -> None:
             self._check_grip()
-            if setting.target and has_moved(setting.target, setting.belief, self._senses.belief):
+            if setting.target and has_moved(setting.target, setting.belief, senses.belief):
                 raise ToolError(Fault.SCENE_CHANGED, f"{setting.target} has moved")
             if self._guard.stops != stops:
                 job.cancel()
@@ -141,19 +140,19 @@ class Mover:
                 yield from self._come_to_rest()
             if error.outcome.code is not Fault.HALTED:
                 raise
-            limit = self._senses.now + _GUARD_DELAY
-            while self._guard.stops == stops:
-                if self._senses.now > limit:
-                    raise
-                yield
+            if not (yield from senses.within(_GUARD_DELAY, lambda: self._guard.stops != stops)):
+                raise
             return False
         # A controller that has been given another path meanwhile may still report success.
-        limit, end = self._senses.now + _BRAKING, trajectory.positions[-1]
-        while np.abs(self._senses.body.joints - end).max() > arm.path_tolerance:
-            if self._senses.now > limit:
-                raise ToolError(Fault.CONTROLLER, "the arm is not where its path ends")
-            yield
+        end = trajectory.positions[-1]
+        if not (yield from senses.within(_BRAKING, lambda: not self._is_away_from(end))):
+            raise ToolError(Fault.CONTROLLER, "the arm is not where its path ends")
         return True
+
+    def _is_away_from(self, joints: Array) -> bool:
+        return bool(
+            np.abs(self._senses.body.joints - joints).max() > self._robot.arm.path_tolerance
+        )
 
     def _come_to_rest(self) -> Steps[None]:
         """A controller may report a move as ended while the arm is still braking."""
@@ -197,12 +196,11 @@ class Mover:
     def _draw_back(self, trajectory: Trajectory, setting: Setting) -> Steps[None]:
         """In braking, the arm may have come between the camera and what it braked for."""
         joints, arm = self._senses.body.joints, self._robot.arm
-        apart = np.abs(trajectory.positions - joints).max(axis=1)
-        here = int(apart.argmin())
+        here, apart = trajectory.nearest(joints)
         behind = trajectory.positions[:here][
             trajectory.times[:here] > trajectory.times[here] - _BACK
         ]
-        if len(behind) > 1 and apart[here] < 2 * arm.path_tolerance:
+        if len(behind) > 1 and apart < 2 * arm.path_tolerance:
             limits = arm.contact_speed * self._senses.speed * self._scene.speed_limits / 2
             way = time_path([joints, *behind[:-1:2][::-1]], limits, arm.acceleration / 4)
             yield from self._run(way, setting, contact=True)

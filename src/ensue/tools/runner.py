@@ -21,8 +21,29 @@ SLOWEST = 0.01
 _PATIENCE = 3.0
 
 
+class Timed:
+    """Waits in steps, on a time that its owner renews before each."""
+
+    now: float
+
+    def wait(self, seconds: float, unless: Callable[[], object] = lambda: False) -> Steps[None]:
+        """Let the time pass, or less of it once ``unless`` holds."""
+        end = self.now + seconds
+        while not unless() and self.now < end:
+            yield
+
+    def within(self, seconds: float, ready: Callable[[], object]) -> Steps[bool]:
+        """Whether something comes about before the time has been overrun."""
+        limit = self.now + seconds
+        while not ready():
+            if self.now > limit:
+                return False
+            yield
+        return True
+
+
 @dataclass
-class Senses:
+class Senses(Timed):
     """The newest inputs, which the runner renews before each step of a tool."""
 
     filed: Site
@@ -48,17 +69,9 @@ class Senses:
             raise ToolError(Fault.UNAVAILABLE, "the joint states or the transforms have stopped")
         return self.latest
 
-    def wait(self, seconds: float) -> Steps[None]:
-        end = self.now + seconds
-        while self.now < end:
-            yield
-
     def until(self, ready: Callable[[], object], trouble: str) -> Steps[None]:
-        limit = self.now + _PATIENCE
-        while not ready():
-            if self.now > limit:
-                raise ToolError(Fault.UNAVAILABLE, trouble)
-            yield
+        if not (yield from self.within(_PATIENCE, ready)):
+            raise ToolError(Fault.UNAVAILABLE, trouble)
 
     def glance(self) -> Steps[None]:
         """Wait until every camera has shown the scene as it is now."""
