@@ -6,7 +6,7 @@ from dataclasses import replace
 from ensue.executive.agenda import Agenda
 from ensue.executive.context import Context
 from ensue.language.english import spoken
-from ensue.planning.goals import turns_on_kind
+from ensue.planning.clauses import turns_on_kind
 from ensue.planning.operators import State
 from ensue.state.belief import UNKNOWN, Belief, Track, is_object
 from ensue.state.calls import ToolCall

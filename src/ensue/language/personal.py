@@ -12,7 +12,7 @@ from ensue.language.questions import Asker
 from ensue.language.tastes import Tastes
 from ensue.model.domain import ANYTHING
 from ensue.model.profiles import Profile
-from ensue.planning.goals import UNDECIDED
+from ensue.planning.clauses import UNDECIDED
 from ensue.state.dialogue import NeedsAnswer, Question
 
 

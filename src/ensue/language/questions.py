@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ensue.language.english import listed, spoken
-from ensue.planning.goals import UNDECIDED
+from ensue.planning.clauses import UNDECIDED
 from ensue.planning.situation import Situation
 from ensue.state.dialogue import NeedsAnswer, Question, Reading, Span, Unclear, Wording
 from ensue.state.task import ErrorCode
