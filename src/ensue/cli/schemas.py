@@ -9,7 +9,8 @@ from ensue.cli.common import Outcome, say
 from ensue.model.domain import DomainFile
 from ensue.model.files import InputError
 from ensue.model.profiles import Profile
-from ensue.model.robot import Camera, Robot
+from ensue.model.robot import Robot
+from ensue.model.robot_parts import Camera
 from ensue.model.schemas import TEXT, Loaded, schema
 from ensue.model.site import Site
 from ensue.model.taught import TaughtTask

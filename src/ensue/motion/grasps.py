@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ensue.model.kinds import Tray
-from ensue.model.robot import Gripper
+from ensue.model.robot_parts import Gripper
 from ensue.motion.sections import HeightMap
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose, Prism

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ensue.model.regions import Region
-from ensue.model.robot import Gripper
+from ensue.model.robot_parts import Gripper
 from ensue.motion.arm import ArmPlanner, Path
 from ensue.motion.grasps import opening, tool_pose
 from ensue.state import geometry

@@ -14,7 +14,8 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 from trajectory_msgs.msg import JointTrajectoryPoint
 
-from ensue.model.robot import Gripper, Robot
+from ensue.model.robot import Robot
+from ensue.model.robot_parts import Gripper
 from ensue.motion.timing import Trajectory
 from ensue.ros.actions import ActionJob
 from ensue.ros.convert import to_duration

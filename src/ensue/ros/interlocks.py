@@ -11,7 +11,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from ensue.model.files import InputError, unknown
-from ensue.model.robot import Interlock
+from ensue.model.robot_parts import Interlock
 
 _ACTIVE_FOR = 1.0
 """Seconds for which a message that is a takeover in itself counts as still going on."""

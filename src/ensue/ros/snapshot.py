@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Image
 
-from ensue.model.robot import Camera, Frames, Robot
+from ensue.model.robot import Robot
+from ensue.model.robot_parts import Camera, Frames
 from ensue.ros.node import NEWEST
 from ensue.ros.plain import colours_of, to_view
 from ensue.ros.posture import Posture

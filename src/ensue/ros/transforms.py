@@ -4,7 +4,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from tf2_msgs.msg import TFMessage
 
-from ensue.model.robot import Topics
+from ensue.model.robot_parts import Topics
 from ensue.ros.node import EVERY
 from ensue.ros.transform_buffer import TransformBuffer
 

@@ -8,7 +8,8 @@ import math
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
-from ensue.model.robot import Robot, Wheels
+from ensue.model.robot import Robot
+from ensue.model.robot_parts import Wheels
 from ensue.motion.timing import Trajectory
 from ensue.state import geometry
 from ensue.state.calls import Fault, Outcome

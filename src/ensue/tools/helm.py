@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ensue.model.robot import Base
+from ensue.model.robot_parts import Base
 from ensue.motion.routes import SLACK
 from ensue.state import geometry
 from ensue.state.calls import Fault, ToolError

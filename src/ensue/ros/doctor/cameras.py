@@ -7,7 +7,7 @@ import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
 
 from ensue.model.files import InputError
-from ensue.model.robot import Camera
+from ensue.model.robot_parts import Camera
 from ensue.perception.frames import DEPTHS
 from ensue.ros.doctor.findings import Check, Finding
 from ensue.ros.doctor.probe import Probe

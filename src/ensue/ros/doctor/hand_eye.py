@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ensue.model.files import InputError
-from ensue.model.robot import Camera
+from ensue.model.robot_parts import Camera
 from ensue.model.site import Site
 from ensue.ros.doctor import hand, table
 from ensue.ros.doctor.findings import Check, Finding

@@ -11,7 +11,8 @@ from scipy.spatial.transform import Rotation
 
 from ensue.model.files import InputError
 from ensue.model.kinds import Kind
-from ensue.model.robot import Camera, Robot
+from ensue.model.robot import Robot
+from ensue.model.robot_parts import Camera
 from ensue.model.site import Spectator
 from ensue.sim import solids, spectator
 from ensue.sim.arrangement import Placed, waiting_pose
