@@ -1,6 +1,7 @@
 """Running, mending and revising taught tasks, on the built-in ones, in MuJoCo."""
 
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,10 +11,12 @@ from ensue.bench.in_mujoco import Simulation, run_trial
 from ensue.bench.trial import Trial
 from ensue.language.reader import Reader
 from ensue.learning.feedback import revised
+from ensue.learning.soundness import distinct
+from ensue.learning.take import Take
 from ensue.model import files
 from ensue.model.files import InputError
 from ensue.model.profiles import Profile
-from ensue.model.repertoire import Repertoire
+from ensue.model.repertoire import Repertoire, task_name
 from ensue.model.site import load_site
 from ensue.planning.situation import Situation
 from ensue.state.belief import Belief
@@ -190,7 +193,7 @@ def test_a_spoilt_file_is_named_when_its_task_is_asked_for_and_is_kept_when_repl
     result = run_trial(Trial("pot", 1)).result
     assert str(path) in result.message and "did you mean 'near'" in result.message
     repertoire.keep(POT, task)
-    assert repertoire.revisions(POT)[1].read_text() == edited
+    assert repertoire.revisions(POT)[2].read_text() == edited
 
 
 def test_feedback_changes_the_tolerance_and_the_order(repertoire):
@@ -222,6 +225,11 @@ def test_feedback_changes_the_tolerance_and_the_order(repertoire):
         ("put the mugs on the table, but first heat the pot", None),
         ("heat the pot or align the cloth", None),
         ("heat the pot? no", None),
+        ("heat the pot. Scratch that, put the mugs on the table", None),
+        ("heat the pot, but put the mugs on the table to begin with", None),
+        ("heat the pot afterwards, put the mugs on the table", None),
+        ("finally align the cloth, heat the pot now", None),
+        ("smash the spam", None),
     ],
 )
 def test_a_task_is_asked_for_by_name_and_never_by_accident(repertoire, words, steps):
@@ -235,3 +243,77 @@ def test_a_task_is_asked_for_by_name_and_never_by_accident(repertoire, words, st
             read()
     else:
         assert [(each.step, each.what) for each in read()] == list(enumerate(steps))
+
+
+@pytest.mark.parametrize(
+    ("names", "words", "steps"),
+    [
+        ("mug", "mug, please", ["mug done"]),
+        ("mug", "into the box put the apple and mug", ["apple at", "mug at"]),
+        ("open", "open, then open the box", ["open done", "box open"]),
+        ("open", "open and close the box", None),
+        ("tidy up", "tidy up the mugs into the box", ["mug at"]),
+        ("tidy up", "tidy up twice", None),
+        (
+            "plan a, plan b, the usual",
+            "plan a, then do the usual",
+            ["plan_a done", "the_usual done"],
+        ),
+        ("heat a pot, heat the pot", "heat a pot", ["heat_a_pot done"]),
+        ("heat a pot, heat the pot", "heat my pot", None),
+        ("चाय बनाओ, café", "चाय बनाओ, cafe\u0301", ["चाय_बनाओ done", "café done"]),
+        ("दिन", "दान", None),
+    ],
+)
+def test_a_name_takes_no_other_request_for_its_own(repertoire, words, names, steps):
+    site = load_site("kitchen")
+    tasks = dict.fromkeys(map(task_name, names.split(", ")), repertoire.load(POT))
+    site = site.changed(domain=site.domain.model_copy(update={"tasks": tasks}))
+    try:
+        clauses = Reader(site).read(words, Situation(site, Belief()), Profile()).clauses
+    except NeedsAnswer:
+        assert steps is None
+    else:
+        assert [f"{each.what} {each.variable}" for each in clauses] == steps
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("aim: [", "aim: [9.0e9, 0, 0]  # ", r"motion.aim\[0\]"),
+        ("way_out: [[", "way_out: [[0, 0, 80], [", r"way_out\[0\]\[2\]"),
+        (" = 0 ± ", " = 0  # ", "effects: give a tolerance"),
+        ("    - pot_offset_cm", "    # ", "effects: one must verify pot_offset_cm"),
+    ],
+)
+def test_an_edit_that_could_never_work_is_refused_by_name(repertoire, old, new, cause):
+    repertoire.keep(POT, repertoire.load(POT))
+    path = repertoire.path(POT)
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(InputError, match=f"{path.name}.*{cause}"):
+        repertoire.load(POT)
+
+
+def test_a_rollback_goes_by_number_though_files_are_removed_or_added(repertoire):
+    for speed in (0.02, 0.03, 0.04):
+        repertoire.keep(POT, repertoire.load(POT).with_motion("carry_pot", speed=speed))
+    first = repertoire.revisions(POT)[1]
+    first.rename(first.with_name("original.yaml"))
+    (repertoire.folder / "gone.yaml").symlink_to("nowhere")
+    assert repertoire.roll_back(POT, 2).stages["carry_pot"].motion.speed == 0.02
+    assert list(repertoire.revisions(POT)) == [2, 3, 4, 5]
+    assert POT in repertoire.taught(load_site("worktop")).domain.tasks
+
+
+def test_another_order_suits_arguments_that_were_renamed(repertoire):
+    task = repertoire.load(DRAWER)
+    args = {"spam": "spam", "tray": "drawer"}
+    task = task.with_stage("grasp_drawer", args={"tray": "drawer"}, given={}, needs=())
+    swapped = revised(task, "carry_spam before drag_drawer").stages["grasp_drawer"]
+    assert swapped.args == args and swapped.needs[0].then[0].variable.args == tuple(args)
+
+
+def test_a_copy_of_a_take_is_no_further_demonstration():
+    angles, aside = {"a": 0.1, "b": 0.2, "c": 0.1}, []
+    takes = [Take(name, [SimpleNamespace(joints=[q])], list) for name, q in angles.items()]
+    assert distinct(takes, aside.append) == takes[:2] and aside == ["c: it is a copy of a"]

@@ -61,7 +61,7 @@ def main(options: argparse.Namespace) -> Outcome:
     name = fold(options.name)
     if options.step == "revisions":
         return True, {
-            "revisions": [_revision(*each) for each in enumerate(repertoire.revisions(name), 1)]
+            "revisions": [_revision(*each) for each in repertoire.revisions(name).items()]
         }
     if options.step == "rollback":
         task = repertoire.roll_back(name, options.to)

@@ -5,6 +5,7 @@ import time
 
 from ensue.cli.common import Outcome, say
 from ensue.cli.task import setting, show
+from ensue.learning.soundness import distinct
 from ensue.learning.teaching import teach
 from ensue.model.files import InputError
 from ensue.model.repertoire import task_name
@@ -21,7 +22,9 @@ def main(options: argparse.Namespace) -> Outcome:
     site = repertoire.taught(settle(load_site(site_file), robot))
     segmenter = options.segmenter or usual_segmenter(options.demos, robot)
     unread: list[str] = []
-    takes = read_takes(options.demos, robot, site, segmenter, unread.append)
+    takes = distinct(
+        read_takes(options.demos, robot, site, segmenter, unread.append), unread.append
+    )
     for take in (each for each in takes if each.simulated and not repertoire.simulated):
         raise InputError(f"{take.source}: it is from a simulator, so give --scene or --simulated")
     learnt = teach(name, takes, robot, site, segmenter, say, unread)

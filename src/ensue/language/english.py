@@ -18,9 +18,12 @@ _SYMBOL = (
     "[\u2600-\u2639\u2640-\u2763\U0001f300-\U0001f3fa\U0001f400-\U0001f449"
     "\U0001f4a0-\U0001f5ff\U0001f680-\U0001f6ff\U0001f950-\U0001faff]"
 )
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x1E00)) if unicodedata.category(c)[0] == "M")
+"""Accents and vowel signs, which belong to a word though ``\\w`` lacks them."""
 _WORD = re.compile(
     rf"{_SYMBOL}|~~|≠|\d*-\d+(?!\w)|\w+#\d+|"
-    r"[^\W_]+(?:['\u2019][^\W_]+)*|[-=]>|(?<!\w)-|-(?!\w)|[.,;:!?()&+/>=→…\u2013\u2014\n]"
+    rf"[^\W_](?:['\u2019]?[^\W_]|[{_MARKS}])*|"
+    r"[-=]>|(?<!\w)-|-(?!\w)|[.,;:!?()&+/>=→…\u2013\u2014\n]"
 )
 _AS_USUAL = str.maketrans({"'": None, "\u2019": None, "\n": ","})
 

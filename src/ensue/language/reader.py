@@ -46,7 +46,7 @@ class Reader:
         ask = Asker(request, situation)
         try:
             read = partial(self._read, profile=profile, is_lasting=is_lasting)
-            return read_with_taught(ask, situation.domain.tasks, read)
+            return read_with_taught(ask, situation.domain.tasks, self.lexicon, read)
         except Unexpected as error:
             raise about_word(error.token, ask) from None
         except InputError as error:

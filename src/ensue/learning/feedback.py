@@ -9,7 +9,7 @@ import numpy as np
 
 from ensue.learning.references import rounded
 from ensue.model.files import InputError, fold, unknown
-from ensue.model.formulas import Formula
+from ensue.model.formulas import Formula, Term
 from ensue.model.skills import Rule
 from ensue.model.taught import Grip, Revision, TaughtTask
 from ensue.state import geometry
@@ -127,8 +127,10 @@ def _ordered(task: TaughtTask, first: str, second: str) -> TaughtTask:
         task = task.with_stage(key, **{part: tuple(kept)})
     provider, waiting = task.stages[earlier[-1]], task.stages[later[0]]
     needs = [rule for rule in waiting.needs if not _is_about(rule, made)]
-    needs += [rule for rule in provider.effects if _is_about(rule, made)]
-    args = waiting.args | {role: role for role in task.roles_of(made)}
+    args, names = dict(waiting.args), {role: name for name, role in waiting.args.items()}
+    shared = tuple(names.get(role, role) for role in task.roles_of(made))
+    args |= dict(zip(shared, task.roles_of(made), strict=True))
+    needs += [Rule(then=(replace(f, variable=Term(made, shared)),)) for f in provider.proofs]
     task = task.with_stage(later[0], args=args, needs=tuple(needs))
     try:
         order = list(graphlib.TopologicalSorter(task.providers).static_order())

@@ -1,9 +1,10 @@
 """Whether a take's streams are good enough to learn from, whatever they were read from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ensue.learning.take import Take
 from ensue.model.files import InputError
 from ensue.model.robot import Robot
 from ensue.state.belief import Body
@@ -75,6 +76,16 @@ def check_bodies(bodies: Sequence[Body], robot: Robot) -> None:
         )
     if np.ptp([each.tcp[:3, 3] for each in bodies], axis=0).max() < _MOVED:
         raise InputError("the arm never moves: is it free to be guided, and are its joints live?")
+
+
+def distinct(takes: Sequence[Take], set_aside: Callable[[str], None]) -> list[Take]:
+    """A copy of a take is no further evidence of what stays the same."""
+    found: dict[bytes, Take] = {}
+    for take in takes:
+        first = found.setdefault(np.array([each.joints for each in take.bodies]).tobytes(), take)
+        if first is not take:
+            set_aside(f"{take.source}: it is a copy of {first.source}")
+    return list(found.values())
 
 
 def foreign_joints(missing: Sequence[str], found: Sequence[str]) -> InputError:

@@ -5,7 +5,7 @@
 
 import hashlib
 import logging
-import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.model.taught import Revision, TaughtTask
 
-NAME = re.compile(r"[^\W\d_]\w{0,59}")
+_LONGEST_NAME = 60
 _SHIPPED = files.DATA / "tasks"
 _HEADER = "# A task taught to Ensue. An edit applies from the next request. Metres and degrees.\n"
 
@@ -28,9 +28,16 @@ def usual_root() -> Path:
     return keeping.data_folder("tasks")
 
 
+def _is_name(name: str) -> bool:
+    """Letters are of any script, with their accents and vowel signs."""
+    is_spelt = all(each == "_" or unicodedata.category(each)[0] in "LMN" for each in name)
+    return name[:1].isalpha() and len(name) <= _LONGEST_NAME and is_spelt
+
+
 def task_name(words: str) -> str:
-    if not NAME.fullmatch(name := fold(words)):
-        raise InputError(f"{words[:80]!r}: a task's name is up to 60 letters, digits and spaces")
+    if not _is_name(name := fold(words)):
+        rule = f"begins with a letter, and is up to {_LONGEST_NAME} letters, digits and spaces"
+        raise InputError(f"{words[:80]!r}: a task's name {rule}")
     return name
 
 
@@ -51,7 +58,9 @@ class Repertoire:
     def paths(self) -> dict[str, Path]:
         """A task of one's own hides a built-in one of the same name."""
         found = (path for folder in self._folders for path in sorted(folder.glob("*.yaml")))
-        return {fold(path.stem): path for path in found if NAME.fullmatch(fold(path.stem))}
+        return {
+            fold(path.stem): path for path in found if _is_name(fold(path.stem)) and path.exists()
+        }
 
     def path(self, name: str) -> Path:
         if fold(name) not in (paths := self.paths()):
@@ -80,9 +89,10 @@ class Repertoire:
             self._known = version, site if domain is site.domain else site.changed(domain=domain)
         return self._known[1]
 
-    def revisions(self, name: str) -> list[Path]:
-        """The oldest first, and the present one last."""
-        return [*sorted(self._archive(name).glob("*.yaml")), self.path(name)]
+    def revisions(self, name: str) -> dict[int, Path]:
+        """By number: the oldest first, and the present one last."""
+        earlier = self._earlier(name)
+        return earlier | {max(earlier, default=0) + 1: self.path(name)}
 
     def keep(self, name: str, task: TaughtTask, weights: Mapping[str, bytes] = {}) -> TaughtTask:
         """Store a task as the next revision. What it replaces is kept, edits and all."""
@@ -98,21 +108,25 @@ class Repertoire:
 
     def roll_back(self, name: str, number: int | None = None) -> TaughtTask:
         """Make an earlier revision the next one: by default, that before the present."""
-        *earlier, _ = self.revisions(name)
-        number = len(earlier) if number is None else number
-        if not 1 <= number <= len(earlier):
-            there = f"those before the present are 1 to {len(earlier)}" if earlier else "it is new"
+        *earlier, _ = revisions = self.revisions(name)
+        number = max(earlier, default=0) if number is None else number
+        if number not in earlier:
+            there = f"those kept are {', '.join(map(str, earlier))}" if earlier else "it is new"
             raise InputError(f"{name} has no earlier revision {number}: {there}")
         revision = Revision(by="rollback", why=f"back to revision {number}")
-        task = load_task(earlier[number - 1])
+        task = load_task(revisions[number])
         return self.keep(name, task.model_copy(update={"revision": revision}))
 
     def _archive(self, name: str) -> Path:
         return self.folder / f"{fold(name)}.revisions"
 
+    def _earlier(self, name: str) -> dict[int, Path]:
+        found = sorted(self._archive(name).glob("[0-9]" * 5 + ".yaml"))
+        return {int(path.stem): path for path in found}
+
     def _keep(self, name: str, task: TaughtTask) -> TaughtTask:
         present, archive = self.paths().get(name), self._archive(name)
-        number = max((int(each.stem) for each in archive.glob("[0-9]" * 5 + ".yaml")), default=0)
+        number = max(self._earlier(name), default=0)
         revision = task.revision.model_copy(update={"number": number + 1 + bool(present)})
         content = {"format": 1} | _plain(task.model_copy(update={"revision": revision}))
         content["revision"] = revision.model_dump()

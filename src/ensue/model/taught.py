@@ -21,8 +21,12 @@ MOST_SHIFT, MOST_TURN, MOST_SHORTENING = 0.04, 30.0, 0.8
 """What all the automatic revisions of one motion together may come to."""
 _SLACK = 1e-6
 
-Point = tuple[float, float]
-Offsets = Annotated[tuple[Vector, ...], Field(max_length=20)]
+_Far = Annotated[float, Field(ge=-5, le=5)]
+_Near = Annotated[float, Field(ge=-2, le=2)]
+Point = tuple[_Far, _Far]
+Place = tuple[_Far, _Far, _Far]
+Step = tuple[_Near, _Near, _Near]
+Offsets = Annotated[tuple[Step, ...], Field(max_length=20)]
 Verb = Literal["grasp", "carry", "drag", "push"]
 VERBS = get_args(Verb)
 
@@ -43,7 +47,7 @@ class Mark(Entry):
 class Grip(Entry):
     """A variable that is true while an object is held by its demonstrated part."""
 
-    held_at: Vector
+    held_at: Place
     of: Name
     """The mark in whose frame that point lies."""
     within: Positive = 0.04
@@ -52,9 +56,9 @@ class Grip(Entry):
 class Offset(Entry):
     """A variable that gives the centimetres from a point of an object to where it belongs."""
 
-    point: Vector
+    point: Place
     of: Name
-    target: Vector
+    target: Place
     frame: Name
     """The mark, or the region, in whose frame the target lies."""
     axes: Annotated[str, Field(pattern="^(x|y|z|xy|xz|yz|xyz)$")] = "xyz"
@@ -100,7 +104,7 @@ class Amendment(Entry):
 class Hand(Entry):
     """The TCP's pose in a mark's frame."""
 
-    at: Vector
+    at: Place
     turn: Vector
     """About x, y and z, in that order."""
 
@@ -113,7 +117,7 @@ class Motion(Entry):
     """What it is to bring about, which names the marks that it goes by."""
     hand: Hand | None = None
     """Where a grasp or a push meets the object."""
-    aim: Vector | None = None
+    aim: Place | None = None
     """Where the variable's point is taken to, in the variable's frame."""
     headings: tuple[float, ...] = Field(default=(), max_length=20)
     """Of a carried object in that frame: the one that is the least turn away is tried first."""
@@ -125,7 +129,7 @@ class Motion(Entry):
     way_out: Offsets = ()
     bends: Offsets = ()
     """How far a drag or a push strays from the straight line, at even steps along it."""
-    overshoot: Vector = (0.0, 0.0, 0.0)
+    overshoot: Step = (0.0, 0.0, 0.0)
     """How much further the hand goes than the object."""
     speed: Positive = 0.1
     """Metres a second, in contact."""
@@ -158,6 +162,12 @@ class Motion(Entry):
 class Stage(Skill):
     motion: Motion
 
+    @property
+    def proofs(self) -> list[Formula]:
+        """The effects that are about its motion's variable."""
+        effects = (formula for rule in self.effects for formula in rule.then)
+        return [each for each in effects if each.variable.name == self.motion.variable]
+
 
 class Revision(Entry):
     number: Annotated[int, Field(ge=1)] = 1
@@ -187,12 +197,25 @@ class TaughtTask(Entry):
             roles = self.roles_of(motion.variable)
             if tuple(stage.args.values())[: len(roles)] != roles:
                 raise ValueError(f"{entry}.args: they must begin with {' and '.join(roles)}")
+            if not stage.proofs:
+                raise ValueError(f"{entry}.effects: one must verify {motion.variable}")
+            for formula in stage.proofs:
+                self._check_aim(f"{entry}.effects", formula)
         for formula in self.goal:
             require("goal", "variable", formula.variable.name, self.variables)
             roles = self.roles_of(formula.variable.name)
             if formula.variable.args != roles or formula.operator != "=":
                 raise ValueError(f"goal: write {formula.variable.name}({', '.join(roles)}) = ...")
+            self._check_aim("goal", formula)
+            if formula.variable.name not in (s.motion.variable for s in self.stages.values()):
+                raise ValueError(f"goal: no stage brings about {formula.variable.name}")
         return self
+
+    def _check_aim(self, entry: str, formula: Formula) -> None:
+        """No measured distance is ever exactly right, so the robot would try again and again."""
+        is_offset = isinstance(self.variables[formula.variable.name], Offset)
+        if is_offset and not (isinstance(formula.value, float) and formula.tolerance > 0):
+            raise ValueError(f"{entry}: give a tolerance, as in '{formula.variable} = 0 ± 1.5'")
 
     def roles_of(self, name: str) -> tuple[str, ...]:
         """The kind, or the region, of each of a variable's arguments."""
