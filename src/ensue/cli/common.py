@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import re
 import signal
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -80,3 +81,16 @@ def run_folder(options: argparse.Namespace, name: str) -> Path:
     with accessing(f"--output: {options.output}"):
         options.output.mkdir(parents=True, exist_ok=True)
         return options.output / Path(tempfile.mkdtemp(prefix=prefix, dir=options.output)).name
+
+
+def answerer(options: argparse.Namespace) -> Callable[[str], str]:
+    """Gives the next ``--answer``, or else asks at the terminal. Empty if there is nobody."""
+    given = list(options.answer)
+
+    def answer(_: str) -> str:
+        if given or options.json or not sys.stdin.isatty():
+            return given.pop(0) if given else ""
+        print("Answer: ", end="", flush=True)
+        return sys.stdin.readline().strip()
+
+    return answer

@@ -5,9 +5,8 @@ import argparse
 from ensue.bench.in_mujoco import Simulation
 from ensue.bench.preview import preview
 from ensue.bench.trial import Trial
-from ensue.cli.common import Outcome, say
+from ensue.cli.common import Outcome, answerer, say
 from ensue.cli.models import with_model
-from ensue.cli.people import answerer
 from ensue.state.events import Kind
 from ensue.state.task import ErrorCode, Task
 

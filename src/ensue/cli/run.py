@@ -10,10 +10,9 @@ from pathlib import Path
 from ensue.bench.animation import write_gif
 from ensue.bench.random_scenes import scene_file
 from ensue.bench.trial import Record, Trial
-from ensue.cli.common import Outcome, check_simulation, run_folder, say
+from ensue.cli.common import Outcome, answerer, check_simulation, run_folder, say
 from ensue.cli.models import with_model
 from ensue.cli.narration import conclude, narrate
-from ensue.cli.people import answerer
 from ensue.executive.recorder import file_texts
 from ensue.model import files
 from ensue.model.files import InputError

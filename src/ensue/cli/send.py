@@ -6,9 +6,8 @@ import contextlib
 import msgspec
 
 from ensue.bench.trial import converse
-from ensue.cli.common import Outcome, held_signals, say
+from ensue.cli.common import Outcome, answerer, held_signals, say
 from ensue.cli.narration import conclude, narrate
-from ensue.cli.people import answerer
 from ensue.model.files import InputError
 from ensue.ros.tasks import Tasks
 from ensue.ros.visitor import Visitor

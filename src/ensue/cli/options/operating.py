@@ -1,12 +1,10 @@
 """The options of the commands for a running graph: ``up``, ``send``, ``watch`` and the pause."""
 
 import argparse
-import math
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from ensue.cli import people
+from ensue.cli.options import people
+from ensue.cli.options.shared import SEED, Commands, add_command, add_namespace, between
 
 _CONTROLS = {
     "pause": "hold a live robot still until it is resumed",
@@ -15,28 +13,14 @@ _CONTROLS = {
 }
 
 
-def _between(least: float, most: float) -> Callable[[str], float]:
-    def read(text: str) -> float:
-        try:
-            number = float(text)
-        except ValueError:
-            number = math.nan
-        if not least <= number <= most:
-            raise argparse.ArgumentTypeError(f"expected from {least:g} to {most:g}, not {text!r}")
-        return number
-
-    return read
-
-
-def add_commands(commands: Any, seed: Callable[[str], int]) -> None:
+def add_commands(commands: Commands) -> None:
     def command(name: str, summary: str, live: bool = True) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary)
-        added.add_argument("--json", action="store_true", help="print one JSON object")
+        added = add_command(commands, name, summary)
         if live:
-            added.add_argument("--namespace", default="", help="the robot's ROS namespace")
+            add_namespace(added)
             added.add_argument(
                 "--wait",
-                type=_between(0.1, 3600),
+                type=between(0.1, 3600, "seconds"),
                 default=30.0,
                 metavar="SECONDS",
                 help="for a planner that is not up (default 30)",
@@ -45,7 +29,7 @@ def add_commands(commands: Any, seed: Callable[[str], int]) -> None:
 
     up = command("up", "start a scene in Gazebo, and serve tasks until Ctrl-C", live=False)
     up.add_argument("scene", metavar="SCENE", help="a scene file, or a built-in name such as K1")
-    up.add_argument("--seed", type=seed, default=0, metavar="N", help="draws the objects' poses")
+    up.add_argument("--seed", type=SEED, default=0, metavar="N", help="draws the objects' poses")
     up.add_argument("--segmenter", default="labels", metavar="NAME", help="(default labels)")
     up.add_argument("--output", type=Path, default=Path("runs"), metavar="FOLDER", help="for logs")
 
@@ -57,9 +41,11 @@ def add_commands(commands: Any, seed: Callable[[str], int]) -> None:
     send.add_argument("--plan-only", action="store_true", help="show the plan, and move nothing")
     send.add_argument("--confirm", action="store_true", help="pause before each stage")
     send.add_argument(
-        "--speed", type=_between(0.01, 1), default=0.0, metavar="SHARE", help="of the usual speeds"
+        "--speed", type=between(0.01, 1), default=0.0, metavar="SHARE", help="of the usual speeds"
     )
-    send.add_argument("--deadline", type=_between(0.1, 1e6), default=0.0, metavar="SECONDS")
+    send.add_argument(
+        "--deadline", type=between(0.1, 1e6, "seconds"), default=0.0, metavar="SECONDS"
+    )
 
     watch = command("watch", "show a live robot's stage, tree, state and events")
     watch.add_argument("--once", action="store_true", help="print what there is now, and end")

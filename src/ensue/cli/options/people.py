@@ -1,9 +1,8 @@
 """The options that concern the user: who asks, their answers, and ``ensue profile``."""
 
 import argparse
-import sys
-from collections.abc import Callable
-from typing import Any
+
+from ensue.cli.options.shared import Commands, add_command, add_steps
 
 _STEPS = {
     "list": ("name the users that have a profile",),
@@ -29,24 +28,10 @@ def add_user_options(command: argparse.ArgumentParser) -> None:
     )
 
 
-def add_profile_command(commands: Any) -> None:
+def add_commands(commands: Commands) -> None:
     profile = commands.add_parser("profile", help="list, edit or delete users' preferences")
-    steps = profile.add_subparsers(dest="step", required=True, metavar="STEP")
+    steps = add_steps(profile)
     for name, (summary, *arguments) in _STEPS.items():
-        step = steps.add_parser(name, help=summary, description=summary)
+        step = add_command(steps, name, summary)
         for argument in arguments:
             step.add_argument(argument, metavar=argument.upper())
-        step.add_argument("--json", action="store_true", help="print one JSON object")
-
-
-def answerer(options: argparse.Namespace) -> Callable[[str], str]:
-    """Gives the next ``--answer``, or else asks at the terminal. Empty if there is nobody."""
-    given = list(options.answer)
-
-    def answer(_: str) -> str:
-        if given or options.json or not sys.stdin.isatty():
-            return given.pop(0) if given else ""
-        print("Answer: ", end="", flush=True)
-        return sys.stdin.readline().strip()
-
-    return answer

@@ -2,7 +2,8 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
+
+from ensue.cli.options.shared import Commands, add_command, add_steps
 
 _STEPS = {
     "list": "name the taught tasks",
@@ -18,12 +19,11 @@ def _add_robot(command: argparse.ArgumentParser) -> None:
     whose.add_argument("--robot", metavar="FILE", help="the file of a real robot")
     whose.add_argument("--scene", help="in simulation: a scene, which names the robot and the site")
     command.add_argument("--simulated", action="store_true", help="that robot is in a simulator")
-    command.add_argument("--json", action="store_true", help="print one JSON object")
 
 
-def add_commands(commands: Any) -> None:
+def add_commands(commands: Commands) -> None:
     summary = "learn a task from a few demonstrations"
-    teach = commands.add_parser("teach", help=summary, description=summary)
+    teach = add_command(commands, "teach", summary)
     teach.add_argument("name", metavar="NAME", help="what to ask for it by, such as 'heat the pot'")
     teach.add_argument(
         "demos",
@@ -38,10 +38,8 @@ def add_commands(commands: Any) -> None:
         "--segmenter", metavar="NAME", help="default exemplar, or labels if the bags have those"
     )
     task = commands.add_parser("task", help="list, show, revise or roll back taught tasks")
-    steps = task.add_subparsers(dest="step", required=True, metavar="STEP")
-    added = {
-        name: steps.add_parser(name, help=text, description=text) for name, text in _STEPS.items()
-    }
+    steps = add_steps(task)
+    added = {name: add_command(steps, name, text) for name, text in _STEPS.items()}
     for name, step in added.items():
         _add_robot(step)
         if name != "list":

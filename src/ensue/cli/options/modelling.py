@@ -1,33 +1,30 @@
-"""The options of ``ensue world-model``. It imports nothing heavy, since every command loads it."""
+"""The options of ``ensue world-model``."""
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+
+from ensue.cli.options.shared import SEED, Commands, add_command, add_steps, whole
 
 _DATA, _WEIGHTS = Path("runs/experience"), Path("runs/weights")
 
 
-def add_commands(commands: Any, whole: Callable[[int, int], Callable[[str], int]]) -> None:
+def add_commands(commands: Commands) -> None:
     root = commands.add_parser("world-model", help="collect experience, train or show the model")
     root.set_defaults(command="world_model")
-    steps = root.add_subparsers(dest="step", required=True, metavar="STEP")
-
-    def step(name: str, summary: str) -> argparse.ArgumentParser:
-        added: argparse.ArgumentParser = steps.add_parser(name, help=summary, description=summary)
-        added.add_argument("--json", action="store_true", help="print one JSON object")
-        return added
+    steps = add_steps(root)
 
     def folder(to: argparse.ArgumentParser, name: str, default: Path | None, text: str) -> None:
         text += f" (default {default})" if default else ""
         to.add_argument(name, type=Path, default=default, metavar="FOLDER", help=text)
 
-    collect = step("collect", "gather experience in MuJoCo, or from the journals of real runs")
-    train = step("train", "fit the model and its graph to the experience")
-    show = step("show", "list and draw the learned graphs, and predicted frames")
+    collect = add_command(
+        steps, "collect", "gather experience in MuJoCo, or from the journals of real runs"
+    )
+    train = add_command(steps, "train", "fit the model and its graph to the experience")
+    show = add_command(steps, "show", "list and draw the learned graphs, and predicted frames")
     for each in (collect, train):
         folder(each, "--data", _DATA, "of experience")
-        each.add_argument("--seed", type=whole(0, 2**32), default=0, metavar="N", help="default 0")
+        each.add_argument("--seed", type=SEED, default=0, metavar="N", help="default 0")
     collect.add_argument("--episodes", type=whole(1, 100_000), metavar="N", help="for each task")
     collect.add_argument("--tasks", nargs="+", metavar="TASK", help="such as clutter (default all)")
     collect.add_argument(
@@ -41,7 +38,7 @@ def add_commands(commands: Any, whole: Callable[[int, int], Callable[[str], int]
     train.add_argument("--baseline", action="store_true", help="also the benchmark's baselines")
     folder(show, "--weights", None, "in place of the shipped ones")
     folder(show, "--output", Path("runs/world-model"), "for the drawings")
-    show.add_argument("--seed", type=whole(0, 2**32), default=0, metavar="N", help="of the frames")
+    show.add_argument("--seed", type=SEED, default=0, metavar="N", help="of the frames")
     show.add_argument(
         "--set", nargs="+", default=[], metavar="CHANGE=VALUE", help="to picture too, as turn=30"
     )

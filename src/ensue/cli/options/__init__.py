@@ -1,0 +1,1 @@
+"""The commands' options. Every command loads them all, so they import nothing heavy."""
