@@ -1,103 +1,18 @@
-"""``ensue bench``: many trials, and a table of them."""
+"""``ensue bench``: checks the options against the suite, runs it, and shows its figures."""
 
 import argparse
 import itertools
 import json
 from dataclasses import asdict, replace
 
-from rich import box
-from rich.table import Table
-
 from ensue.bench import disturbance, tamp
-from ensue.bench.batch import FORMAT, Row
-from ensue.bench.random_scenes import LAYOUTS
-from ensue.bench.trial import Trial
-from ensue.cli.benching import local_jobs, percent, reported, run_batch, show
-from ensue.cli.common import Outcome, Report, check_simulation, console, progress, run_folder, say
-from ensue.cli.models import chosen_models
-from ensue.llm.settings import CLASSICAL
+from ensue.bench.batch import FORMAT
+from ensue.cli import bench_tamp
+from ensue.cli.benching import local_jobs, reported, run_batch, show
+from ensue.cli.common import Outcome, Report, check_simulation, progress, run_folder, say
 from ensue.model.files import InputError, unknown
-from ensue.sim.arrangement import arrange
 from ensue.sim.optics import sensors_for
-from ensue.sim.scene import load_scene
 from ensue.state.task import TaskError
-
-
-def _table(groups: dict[str, list[Row]], rows: list[Row]) -> Table:
-    headings = ("Scene", "N", "TSR %", "PGC %", "INH %", "False", "Plan s", "Wall s")
-    caption = "In brackets: 95% confidence intervals. False: false claims of success."
-    table = Table(
-        *headings, caption=caption, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True
-    )
-    for name, group in (*groups.items(), ("all", rows)):
-        each, total = tamp.figures(group), group is rows
-        rates = [percent(each[key], total or key == "tsr") for key in ("tsr", "pgc", "inh")]
-        times = [f"{each['planner_s'].value:.2f}", f"{each['trial_wall_s'].value:.1f}"]
-        claims = str(each["false_claims"].value)
-        table.add_row(
-            name, str(len(group)), *rates, claims, *times, style="bold" if total else None
-        )
-    return table
-
-
-def _comparison(groups: dict[str, list[Row]]) -> Table:
-    headings = ("Planner", "N", "TSR %", "PGC %", "False", "Calls", "Disc.", "Fail.", "Plan s")
-    caption = "For each trial: model calls, replans after a discovery and after a failure, time."
-    table = Table(
-        *headings, caption=caption, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True
-    )
-    for name, group in groups.items():
-        each = tamp.figures(group)
-        rates = percent(each["tsr"]), percent(each["pgc"], interval=False)
-        means = ("model_calls", "discovery_replans", "failure_replans", "planner_s")
-        claims = str(each["false_claims"].value)
-        table.add_row(
-            name, str(len(group)), *rates, claims, *(f"{each[key].value:.2f}" for key in means)
-        )
-    return table
-
-
-def _trials(options: argparse.Namespace) -> list[Trial]:
-    names = list(dict.fromkeys(options.scenes or tamp.SCENES))
-    for name in (name for name in options.scenes or () if name not in LAYOUTS):
-        scene = load_scene(name)
-        if scene.expect is None:
-            raise InputError(f"{name}: a benchmark's scene needs the key 'expect'")
-        arrange(scene, options.seed, name)
-    usual = Trial("", segmenter=options.segmenter, without=options.without, replans=options.replans)
-    return [
-        replace(usual, scene=name, seed=seed, model=model, sensors=options.sensors or "")
-        for model in chosen_models(options)
-        for seed in range(options.seed, options.seed + (options.trials or 10))
-        for name in names
-    ]
-
-
-def _by_scene(rows: list[Row]) -> Report:
-    groups = tamp.by_scene(rows)
-    console.print(_table(groups, rows))
-    scenes = {
-        scene: {name: figure.value for name, figure in tamp.figures(group).items()}
-        for scene, group in groups.items()
-    }
-    report = reported(tamp.figures(rows), tamp.failures(rows), None)
-    del report["results"]
-    return report | {"scenes": scenes, "trials": len(rows)}
-
-
-def _tamp(options: argparse.Namespace) -> Report:
-    rows, path = run_batch(options, trials := _trials(options))
-    groups: dict[str, list[Row]] = {}
-    for trial, row in zip(trials, rows, strict=True):
-        groups.setdefault(str(trial.model or CLASSICAL), []).append(row)
-    reports = {}
-    for name, group in groups.items():
-        say(f"Planner: {name}", "bold")
-        reports[name] = _by_scene(group)
-    if options.planner:
-        console.print(_comparison(groups))
-    say(f"Every trial is in {path}")
-    return next(iter(reports.values())) | {"planners": reports, "results": str(path)}
 
 
 def _disturbance(options: argparse.Namespace) -> Report:
@@ -174,8 +89,7 @@ def _drinks(options: argparse.Namespace) -> Report:
 def _perception(options: argparse.Namespace) -> Report:
     from ensue.bench import perception
 
-    if options.sim != "mujoco" or options.backend != "loky":
-        raise InputError("the perception suite runs in MuJoCo, on this machine")
+    local_jobs(options)
     seeds = range(options.seed, options.seed + (options.trials or perception.TRIALS))
     sensors, done = sensors_for(options.segmenter, options.sensors or ""), []
     with progress("perception", len(seeds) * len(perception.SCENES)) as advance:
@@ -232,7 +146,7 @@ def _teach(options: argparse.Namespace) -> Report:
 
 
 _SUITES = {
-    "tamp": _tamp,
+    "tamp": bench_tamp.measure,
     "disturbance": _disturbance,
     "reaction": _reaction,
     "endurance": _endurance,

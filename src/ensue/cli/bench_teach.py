@@ -4,19 +4,18 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from rich import box
 from rich.table import Table
 
 from ensue.bench import tamp
 from ensue.bench.statistics import Figure
 from ensue.bench.teach import course, recorded, suite, trials
-from ensue.cli.benching import local_jobs, percent, reported, run_batch, show
+from ensue.cli.benching import compact_table, local_jobs, percent, reported, run_batch, show
 from ensue.cli.common import Report, console, progress, run_folder, say
 
 
 def _table(columns: dict[str, dict[str, Figure]], total: dict[str, Figure]) -> Table:
     caption = "Rates and F1 in per cent. In brackets: 95% confidence intervals."
-    table = Table(caption=caption, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table = compact_table(caption)
     for heading in ("Figure", *(Path(name).stem for name in columns), "all"):
         table.add_column(heading, no_wrap=heading in ("Figure", "all"))
     for name in total:

@@ -41,6 +41,13 @@ def run_batch(
     return sorted(ledger.rows, key=lambda row: order.index(row["trial"])), ledger.close()
 
 
+def compact_table(caption: str, *headings: str) -> Table:
+    """For one that has many columns."""
+    return Table(
+        *headings, caption=caption, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True
+    )
+
+
 def show(figures: dict[str, Figure]) -> None:
     table = Table("Figure", "Value", "95% interval", box=box.SIMPLE_HEAD, pad_edge=False)
     for name, each in figures.items():
