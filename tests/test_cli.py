@@ -42,6 +42,7 @@ def test_run_exits_1_on_a_refusal_and_prints_the_request_as_text():
         (["run", "K1", "--gui"], "--gui"),
         (["bench", "tamp", "--cluster", "somewhere"], "--backend"),
         (["bench", "tamp", "--trials", "0"], "--trials"),
+        (["bench", "tamp", "--parts", "cloth"], "--parts"),
         (["bench", "tamp", "--scenes", "nowhere"], "unknown scene 'nowhere'"),
     ],
 )

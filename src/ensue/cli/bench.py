@@ -174,6 +174,8 @@ def main(options: argparse.Namespace) -> Outcome:
         suites = ("tamp", "teach") if name == "scenes" else ("tamp",)
         if getattr(options, name) is not None and options.suite not in suites:
             raise InputError(f"--{name}: the {options.suite} suite has fixed cases")
+    if options.parts and options.suite != "world-model":
+        raise InputError(f"--parts: the {options.suite} suite has none")
     if options.sensors and options.suite not in ("tamp", "disturbance", "perception", "teach"):
         raise InputError(f"--sensors: the {options.suite} suite has fixed ones")
     if options.report:
