@@ -10,6 +10,8 @@ from helpers import events
 
 from ensue.bench.in_mujoco import Simulation, run_trial
 from ensue.bench.trial import Trial
+from ensue.cli import record as record_command
+from ensue.cli.main import parser
 from ensue.model import plugins
 from ensue.model.files import InputError
 from ensue.sim.scene import load_scene
@@ -81,6 +83,12 @@ def test_one_that_cannot_be_imported_is_named_before_anything_moves(installed, m
         InputError, match=rf"ensue\.{module}s, from ensue-pushing, cannot be loaded"
     ):
         Simulation(Trial(SCENE, segmenter="green"))
+
+
+def test_recording_takes_a_segmenter_of_another_package(installed, tmp_path):
+    args = ["record", str(tmp_path), "--scene", SCENE, "--segmenter", "green"]
+    with pytest.raises(InputError, match="has no 'demonstration' to play"):
+        record_command.main(parser().parse_args(args))
 
 
 def test_a_domain_whose_package_is_not_installed_is_refused(tmp_path):

@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ensue.cli.common import Outcome, Report, run_folder, say
+from ensue.cli.common import Outcome, Report, check_segmenter, run_folder, say
 from ensue.learning.soundness import LONGEST
 from ensue.learning.watching import watch
-from ensue.model.files import InputError, unknown
+from ensue.model.files import InputError
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
 from ensue.motion.stations import settle
-from ensue.perception.segmenters import SEGMENTERS, offer
+from ensue.perception.segmenters import offer
 from ensue.ros.graph import ON_HARDWARE
 from ensue.ros.take_reader import read_take
 from ensue.ros.take_writer import write_take
@@ -178,8 +178,8 @@ def _simulated(options: argparse.Namespace) -> _Session:
 
 
 def main(options: argparse.Namespace) -> Outcome:
-    if options.segmenter and options.segmenter not in SEGMENTERS:
-        raise InputError(f"--segmenter: {unknown('segmenter', options.segmenter, SEGMENTERS)}")
+    if options.segmenter:
+        check_segmenter(options.segmenter)
     for name in _LIVE if options.scene else _SIMULATED:
         if getattr(options, name) is not None:
             raise InputError(f"--{name}: {'not' if options.scene else 'only'} with --scene")
