@@ -174,7 +174,7 @@ def _read(path: Path) -> list[Row]:
     if not all(isinstance(row, dict) and "trial" in row for row in rows):
         advice = "for other suites, use ensue bench SUITE --report FILE"
         raise InputError(f"{path}: not the trials of tamp or disturbance; {advice}")
-    if (found := next((r.get("format") for r in rows if r.get("format") != FORMAT), 1)) != FORMAT:
+    for found in (row.get("format") for row in rows if row.get("format") != FORMAT):
         raise InputError(f"{path}: it has format {found}, and this release {FORMAT}")
     return rows
 
