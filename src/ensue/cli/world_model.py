@@ -63,7 +63,8 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
 
     table = experience.load([options.data], schema)
     settings = training.Settings(options.seed, options.epochs or training.Settings.epochs)
-    settings = replace(settings, price=schema.price or settings.price)
+    price, decay = schema.price or settings.price, schema.decay or settings.decay
+    settings = replace(settings, price=price, decay=decay)
     networks: dict[str, Network] = (
         {baseline_name(schema): Dense.like(schema)}
         if options.baseline and schema is not DRAG

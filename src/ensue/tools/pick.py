@@ -59,18 +59,19 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
     mover = arm.mover
     missed: list[Pose] = []
     tries = _TRIES if arm.fallback else 1
+    better: _Plan | None = None
     for tried in range(tries):
         track = argument(call, 0, arm.senses.belief.tracks, "an object")
-        if track.lost or not track.whole:
+        if track.lost or not (track.whole or better):
             break
         try:
-            plan = yield from _plan(arm, track, call, missed, rank=tried > 0)
+            plan = better or (yield from _plan(arm, track, call, missed, rank=tried > 0))
         except ToolError as error:
             if error.outcome.code is not Fault.NO_GRASP or tried or tries == 1:
                 raise
             yield from _look_closer(arm, track, error)
             continue
-        empty = Setting(arm.senses.belief)
+        empty, better = Setting(arm.senses.belief), None
         fingers = mover.spread(plan.gap)
         try:
             yield from mover.travel(plan.reach, replace(empty, target=track.id))
@@ -87,7 +88,8 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
             continue
         # The world model is first asked now, when the thing has been seen from close by.
         outlooks = yield from _outlooks(arm, seen, call, [plan])
-        if not tried and tries > 1 and ranking.doubts(arm, call, outlooks):
+        doubted = not tried and tries > 1 and ranking.doubts(arm, call, outlooks)
+        if doubted and (better := (yield from _instead(arm, seen, call, plan))):
             continue
         ranking.announce(arm, call, plan.load, plan.load.tcp, plan.gap, outlooks)
         yield from mover.ease(plan.out[::-1], empty)
@@ -101,6 +103,17 @@ def pick(arm: Arm, call: ToolCall) -> Steps[None]:
         yield from mover.ease(plan.out, empty)
         yield from arm.senses.glance()
     raise ToolError(Fault.GRASP_MISSED, f"{call.args[0]} was not where the gripper went for it")
+
+
+def _instead(arm: Arm, track: Track, call: ToolCall, plan: _Plan) -> Steps[_Plan | None]:
+    """Another plan that the world model prefers. Its doubt never costs the plan at hand."""
+    try:
+        other = yield from _plan(arm, track, call, [], rank=True)
+    except ToolError as error:
+        if error.outcome.code not in (Fault.NO_GRASP, Fault.NO_PLACEMENT, Fault.NO_PATH):
+            raise
+        return None
+    return None if _is_like(plan, other.load.tcp, other.gap) else other
 
 
 def _look_closer(arm: Arm, track: Track, error: ToolError) -> Steps[None]:

@@ -22,7 +22,7 @@ from ensue.world_model.tabletop import Contact, Hand, Hold, Tabletop
 
 T = TypeVar("T")
 Outlooks = list[Outlook[Tabletop]] | None
-_SURE = 0.93
+_SURE = 0.85
 """With this chance, the tool's own first choice is taken and no others are looked for."""
 _MOST, _EXAMINED = 16, 40
 

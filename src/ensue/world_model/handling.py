@@ -94,7 +94,8 @@ def _advance(state: Tabletop, hold: Hold, change: Change) -> Tabletop:
     )
 
 
+_VARIABLES = _OWN, _OWN_EFFECTS, _OTHERS, _OTHER_EFFECTS
 PICK = Schema(
-    "pick", Tabletop, Hold, encode, _advance, _OWN, _OWN_EFFECTS, _OTHERS, _OTHER_EFFECTS, True
+    "pick", Tabletop, Hold, encode, _advance, *_VARIABLES, symmetric=True, price=0.002, decay=0.6
 )
 PLACE = replace(PICK, action="place")

@@ -115,7 +115,8 @@ class Schema(Generic[S, C]):
     symmetric: bool = False
     """Whether the mirror image of an experience is one too."""
     price: float | None = None
-    """What an edge must explain to stay, if not what the trainer usually asks."""
+    decay: float | None = None
+    """What an edge must explain to stay, and the decay of weights, if not the trainer's usual."""
 
     def query(self, state: S, candidates: Sequence[C]) -> Query:
         return Query(self.action, *self.encode(state, candidates))
