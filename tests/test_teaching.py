@@ -151,6 +151,18 @@ def test_a_cloned_policy_arcs_as_shown_to_ends_that_were_not_shown():
         assert end[0] < 0.1 or 0.012 < max(z for _, _, z in points) < 0.028
 
 
+def test_a_thing_that_is_pushed_along_behind_the_hand_is_still_the_same():
+    scene = load_scene(Path(__file__).parents[1] / "examples" / "stall" / "scene.yaml")
+    acts = watch(demonstrate(scene, 101_004).take, scene.robot, scene.site, "labels")
+    assert list(map(str, acts)) == ["moves the weight", "pushes the crate"]
+    assert sum(track.kind == "crate" for track in acts[-1].after.objects) == 1
+
+
+def test_a_policy_may_go_down_to_where_the_hand_meets_its_object_and_no_further():
+    course = Course(np.array([0, 0, 0.02]), np.array([0.1, 0, 0.01]), 0.02, meeting=0.0)
+    assert course.clamp(np.array([0.02, 0, -0.01]))[2] == 0
+
+
 @given(st.lists(st.floats(allow_nan=True, allow_infinity=True), min_size=3, max_size=3))
 def test_no_policy_takes_the_hand_out_of_its_box_or_too_far_at_once(move):
     class Wild:

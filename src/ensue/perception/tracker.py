@@ -316,6 +316,13 @@ class Tracker:
             whole = track.whole and not strays
             self.tracks[track.id] = replace(track, whole=whole, last_seen=max(now, track.last_seen))
 
+    def _was_glimpse_of(self, old: Track, new: Track) -> bool:
+        """A thing that is pushed along shows in pieces round the hand, which look like two."""
+        if old.whole or new.lost or old.id in self._handled or new.first_seen <= old.first_seen:
+            return False
+        outline = old.shape.polygon
+        return 2 * outline.intersection(new.shape.polygon).area > outline.area
+
     def _reidentify(self) -> None:
         """An object of the same kind that first appeared after one went missing is that one."""
         for old in [track for track in self.tracks.values() if track.lost]:
@@ -325,7 +332,7 @@ class Tracker:
                 track
                 for track in self.tracks.values()
                 if track.kind == old.kind
-                and track.first_seen > old.last_seen
+                and (track.first_seen > old.last_seen or self._was_glimpse_of(old, track))
                 and track.id not in self._carried
             ]
             if not later:

@@ -36,9 +36,10 @@ def in_contact(arm: Arm, lesson: Lesson, meeting: Pose) -> Steps[list[Box]]:
     frame, way = lesson.frame(belief), lesson.displacement(belief)
     into = geometry.invert(frame)
     start = geometry.apply(into, arm.senses.body.tcp[:3, 3])
-    end = geometry.apply(into, meeting[:3, 3]) + way + motion.overshoot
+    met = geometry.apply(into, meeting[:3, 3])
+    end = met + way + motion.overshoot
     bends = np.reshape(motion.bends, (-1, 3))
-    course = Course(start, end, _ROOM + float(np.abs(bends).max(initial=0.0)))
+    course = Course(start, end, _ROOM + float(np.abs(bends).max(initial=0.0)), met[2])
     swept = _swept(arm, lesson, frame[:3, :3] @ way, course.room)
     setting = Setting(belief, arm.held(), also=swept)
     shares = np.arange(1, len(bends) + 1)[:, None] / (len(bends) + 1)

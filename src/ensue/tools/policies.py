@@ -70,9 +70,12 @@ class Course:
     end: Array
     room: float
     """How far beside and above the two the box reaches. It does not reach below them."""
+    meeting: float = math.inf
+    """But for this height, at which the hand meets the object, if that is lower."""
 
     def clamp(self, point: Array) -> Array:
         low = np.minimum(self.start, self.end) - (self.room, self.room, 0.0)
+        low[2] = min(low[2], self.meeting)
         return np.clip(point, low, np.maximum(self.start, self.end) + self.room)
 
     def ahead(self, policy: Policy, here: Array, steps: int) -> list[Array]:
