@@ -153,6 +153,9 @@ def read(path: Path) -> Film:
         )
         if shapes != ((WIDTH, 3), (4, 4), (4,), before.colours.shape):
             raise ValueError("its arrays have the wrong shapes")
+        numbers = np.append(before.pose, before.intrinsics).astype(float)
+        if not (after.dtype == before.colours.dtype == np.uint8 and np.isfinite(numbers).all()):
+            raise ValueError("expected 8-bit colours, and a camera with finite numbers")
     except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: {error}") from None
     return Film(before, after)

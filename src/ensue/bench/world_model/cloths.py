@@ -188,7 +188,9 @@ def episode(seed: int, pulls: int = _PULLS) -> tuple[list[Experience[Spread, Pul
                 for other in (_wish(cloth, stroke, rng) for _ in range(_READINGS - 1)):
                     same = other.pull(fingertips, stroke, pull.speed)
                     reread.append(Experience(other, (same,), (other.change(*outcome),)))
-    return filmed + reread, Film(before, np.reshape(after, (-1, *before.colours.shape)))
+    return filmed + reread, Film(
+        before, np.array(after, np.uint8).reshape(-1, *before.colours.shape)
+    )
 
 
 def collect(seed: int, folder: Path) -> None:
