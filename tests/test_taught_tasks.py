@@ -196,6 +196,18 @@ def test_a_spoilt_file_is_named_when_its_task_is_asked_for_and_is_kept_when_repl
     assert repertoire.revisions(POT)[2].read_text() == edited
 
 
+def test_a_spoilt_file_stops_no_request_that_is_not_for_its_task(repertoire):
+    repertoire.folder.mkdir(parents=True)
+    for name in ("pot", "eat"):
+        (repertoire.folder / f"{name}.yaml").write_text("stages:")
+    with Simulation(Trial("pot", 1)) as simulation:
+        assert simulation.run(Task("heat the pot", plan_only=True)).result.plan
+        assert "pot.yaml" in simulation.run("Pot, please").result.message
+        assert (
+            "eat.yaml" in simulation.run(Task(goal=(Clause("eat", True, "done"),))).result.message
+        )
+
+
 def test_feedback_changes_the_tolerance_and_the_order(repertoire):
     task = repertoire.load(DRAWER)
     tight = revised(task, "Within 5 mm.", "drag drawer")

@@ -16,7 +16,6 @@ from ensue.executive.mission import Mission
 from ensue.executive.strangers import as_named
 from ensue.language.lexicon import check_length
 from ensue.language.reader import Reader
-from ensue.model.files import fold
 from ensue.model.profiles import Profile, Profiles
 from ensue.model.regions import SHUT
 from ensue.model.repertoire import Repertoire
@@ -239,12 +238,10 @@ class TaskRun:
             raise TaskError(ErrorCode.BAD_GOAL, "a task_id goes with no request and no plan_only")
         if task.discard and not task.task_id:
             raise TaskError(ErrorCode.BAD_GOAL, "give the task_id of the task to discard")
-        asked = fold(task.request), *(clause.what for clause in task.goal)
-        for name, fault in (
-            self._context.repertoire.faults.items() if self._context.repertoire else ()
-        ):
-            if any(name in each for each in asked):
-                raise TaskError(ErrorCode.NOT_READY, fault)
+        if (repertoire := self._context.repertoire) and (faults := repertoire.faults):
+            names = [*self._context.site.domain.tasks, *faults]
+            for name in filter(faults.__contains__, self._executive.reader.named(task, names)):
+                raise TaskError(ErrorCode.NOT_READY, faults[name])
         entry = self._journal.entry(task.task_id) if task.task_id else None
         if task.task_id and not entry:
             raise TaskError(ErrorCode.BAD_GOAL, f"there is no task {task.task_id[:100]!r}")

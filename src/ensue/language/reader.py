@@ -1,6 +1,7 @@
 """Reads a request with no server. Every word is accounted for, or else asked about."""
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +15,8 @@ from ensue.language.grammar.phrases import Unexpected, parse
 from ensue.language.grammar.pieces import cut
 from ensue.language.grammar.referents import Referents
 from ensue.language.grammar.roles import settled
-from ensue.language.lexicon import Lexicon, Token, check_length
+from ensue.language.lexicon import MAX_LENGTH, Lexicon, Token, check_length
+from ensue.language.mentions import mentions
 from ensue.language.personal import Personal
 from ensue.language.questions import Asker
 from ensue.language.tastes import Tastes
@@ -25,10 +27,11 @@ from ensue.model.domain import ANYTHING
 from ensue.model.files import InputError
 from ensue.model.profiles import Profile
 from ensue.model.site import Site
+from ensue.model.taught import DONE
 from ensue.planning.situation import Situation
 from ensue.state.belief import is_object
 from ensue.state.dialogue import Reading
-from ensue.state.task import ErrorCode, TaskError
+from ensue.state.task import ErrorCode, Task, TaskError
 
 
 class Reader:
@@ -51,6 +54,12 @@ class Reader:
             raise about_word(error.token, ask) from None
         except InputError as error:
             raise TaskError(ErrorCode.NOT_READY, str(error)) from None
+
+    def named(self, task: Task, taught: Iterable[str]) -> list[str]:
+        """Those of some taught tasks whose names are in a task's request or its goal."""
+        names, words = dict.fromkeys(taught, ()), english.split(task.request[:MAX_LENGTH])
+        said = [name for each in mentions(words, names, self.lexicon) for name in each.tasks]
+        return said + [c.what for c in task.goal if c.variable == DONE and c.what in names]
 
     def _read(self, ask: Asker, profile: Profile, is_lasting: bool) -> Reading:
         referents, tokens = Referents(ask.situation), self.lexicon.tokens(ask.text)
