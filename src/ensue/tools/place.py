@@ -119,7 +119,9 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
 
     for margin in MARGINS:
         found = placements(arm, load, region, body.base, gap, margin, arm.planner.line, jitter)
-        for out in ranking.ranked(arm, call, found, [], judge):
+        # Ranking the spots of a first attempt has mended no failure in the benchmark.
+        ranked = ranking.ranked(arm, call, found, list[Path](), judge)
+        for out in ranked if jitter else found:
             fault = Fault.NO_PATH if out else fault
             if out and (paths := arm.reach(out[-1], body.gap, load)):
                 carrying, spot = Setting(arm.senses.belief, load), arm.scene.pose(out[0])
