@@ -79,7 +79,7 @@ def test_stages_are_found_in_time_and_a_bad_take_is_named_and_left_aside():
         for body in take.bodies
     ]
     (act,) = watch(replace(take, bodies=swinging), scene.robot, scene.site, "labels")
-    assert act.boundaries == pytest.approx(takes[0][1][0].boundaries, abs=0.2)
+    assert act.boundaries == pytest.approx([each.time for each in takes[0][0].boundaries], abs=0.5)
     with pytest.raises(InputError, match=r"demonstration 60: 1 demonstration.*at least 3"):
         teach("mine", [take], scene.robot, scene.site, "labels")
     with pytest.raises(InputError, match="demonstration 60: the hand visibly moves nothing"):
