@@ -17,6 +17,8 @@ CLEARANCE = 0.009
 _CONTACT_DEPTH = 0.002
 """Outline within this distance of a pad is taken to touch it."""
 _MAX_DEPTH = 0.03
+_HANGING = 0.008
+"""A thing hangs from a pinch this far above its middle. At its middle, it is free to spin."""
 _ABOVE_FLOOR = 0.003
 _UNDER_PALM = 0.004
 _FINGER = 0.016
@@ -165,6 +167,7 @@ def grasp_poses(
     """The TCP poses for a pinch, as deep as the palm and the floor under the fingers allow."""
     sin, cos = math.sin(pitch), math.cos(pitch)
     palm = gripper.palm - _UNDER_PALM
+    deepest = min(max((shape.top - shape.bottom) / 2 - _HANGING, _FULL_GRIP), _MAX_DEPTH)
     for heading in (pinch.heading, pinch.heading + math.pi):
         behind = float(
             ((pinch.centre - shape.outline) @ (math.cos(heading), math.sin(heading))).max()
@@ -172,7 +175,7 @@ def grasp_poses(
         # A tilted palm first meets either the object's near edge or its top.
         depth = max((palm - behind * cos) / sin, palm * sin - gripper.hand[0] / 2 * cos)
         lowest = floor + gripper.fingertip * (sin + cos) + _ABOVE_FLOOR
-        height = max(shape.top - min(depth, _MAX_DEPTH), lowest)
+        height = max(shape.top - min(depth, deepest), lowest)
         usable = shape.top - depth <= height <= shape.top + 0.002
         if pinch.tips is not None:
             height, usable = pinch.tips + gripper.fingertip * (sin + cos), True
