@@ -44,8 +44,8 @@ def test_things_follow_the_way_that_the_examples_are_sorted(seen, unseen):
 def test_a_guess_says_what_it_rests_on():
     examples = pairs("left: oak bowl, wooden fork | right: lemon, novel")
     wooden, fruit = generalise(examples, ["bamboo comb", "lime"])
-    assert (wooden.place, wooden.shared) == ("left", "wooden")
-    assert fruit == Guess("right", "lemon", True, "citrus fruit")
+    assert wooden.place == "left" and wooden.like in ("oak bowl", "wooden fork")
+    assert fruit == Guess("right", "lemon", True)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from ensue.model.pretrained import WORDS
 from ensue.state.geometry import Array
 
 _MOST_TOKENS = 64
+_BATCH = 64
 
 
 @cache
@@ -33,9 +34,16 @@ def is_word(word: str) -> bool:
 
 
 def embed(phrases: Sequence[str]) -> Array:
-    """One row for each phrase: the mean of its tokens' vectors."""
+    """One row for each phrase. Those of like length go together, since a batch is padded."""
+    order = np.argsort([len(phrase) for phrase in phrases])
+    batches = (order[at : at + _BATCH] for at in range(0, len(order), _BATCH))
+    return np.vstack([_pooled([phrases[i] for i in batch]) for batch in batches])[np.argsort(order)]
+
+
+def _pooled(phrases: list[str]) -> Array:
+    """The mean of each phrase's tokens' vectors, at unit length."""
     tokenizer, session = _model()
-    batch = tokenizer.encode_batch(list(phrases))
+    batch = tokenizer.encode_batch(phrases)
     ids, mask = np.array([e.ids for e in batch]), np.array([e.attention_mask for e in batch])
     inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
     sums = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)

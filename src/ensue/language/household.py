@@ -11,10 +11,9 @@ import numpy as np
 from scipy.special import softmax
 
 from ensue.language.embeddings import embed
+from ensue.language.english import Words
 from ensue.model import files
 from ensue.state.geometry import Array
-
-Words = tuple[str, ...]
 
 _SHRINKAGE = 0.7
 """Of the spread within kinds, towards a sphere."""
@@ -24,7 +23,6 @@ _AT_END, _WITHIN, _FURTHER_WORD, _PREFIX = 4.0, 1.4, 4.5, 8.0
 """Log odds for a listed thing by where its name stands in the phrase, which ends with its head."""
 _ROOM = 2.0
 _LONGEST_NAME = 6
-_BATCH = 64
 _AFTER_HEAD = {"with", "for", "by", "from"}
 _PACKAGES = {"bottle", "box", "can", "carton", "jar", "pack", "packet", "set", "tin", "tub"}
 """A cracker box is sorted as crackers are."""
@@ -68,13 +66,6 @@ def _listed(tree: dict[str, Any], above: Words = ()) -> Iterator[tuple[str, Word
             yield from ((thing, (*above, kind)) for thing in _split(below))
 
 
-def _embed(phrases: Sequence[str]) -> Array:
-    """In batches of like length, since each batch is padded to its longest."""
-    order = np.argsort([len(phrase) for phrase in phrases])
-    batches = (order[at : at + _BATCH] for at in range(0, len(order), _BATCH))
-    return np.vstack([embed([phrases[i] for i in batch]) for batch in batches])[np.argsort(order)]
-
-
 def _unit(rows: Array) -> Array:
     return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
@@ -95,7 +86,7 @@ class Household:
         self._read_traits(files.read(folder / "traits.yaml")["traits"], listed)
 
         _, self._leaf = np.unique([kinds[-1] for _, kinds in listed], return_inverse=True)
-        self._fit(_embed([thing.removesuffix(" *") for thing, _ in listed]))
+        self._fit(embed([thing.removesuffix(" *") for thing, _ in listed]))
         # A kind with a long list is more common than one with a short list, but not in proportion.
         common = softmax(-0.5 * np.log(np.bincount(self._leaf))[self._leaf])
         self.kind_share: Array = common @ self._of_kind
@@ -130,7 +121,7 @@ class Household:
 
     def locate(self, phrases: Sequence[str]) -> Array:
         """Unit vectors, in which things of one kind lie close."""
-        return _unit((_embed(phrases) - self._origin) @ self._axes)
+        return _unit((embed(phrases) - self._origin) @ self._axes)
 
     def _named(self, phrase: Words) -> Array:
         """Log odds for each listed thing, from the words alone."""

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from ensue.language.household import Household, Words, household, words
+from ensue.language.english import Words
+from ensue.language.household import Household, household, words
 from ensue.state.geometry import Array
 
 _DIVIDED = ("clothes", "shirts", "footwear", "linens", "toys", "food", "drinks", "kitchenware")
@@ -46,13 +47,10 @@ class Guess:
     """The example that the guess rests on. Empty for a place that has none."""
     sure: bool
     """False where it is better to ask than to act: a near tie, or a thing unlike every example."""
-    shared: str = ""
-    """The kind or trait that the thing shares with that example, such as "fruit" or "wooden"."""
 
 
 @dataclass(frozen=True)
 class _Rules:
-    names: list[str]
     prior: Array
     covers: Array
     """By thing and rule: the chance that the rule covers the thing."""
@@ -80,9 +78,8 @@ def _rules(known: Household, phrases: list[Words], kinds: Array, traits: Array) 
     respects = np.pad(
         np.tile(known.respects, (repeats, 1)), ((len(known.kinds), len(used)), (0, 0))
     )
-    names = known.kinds + known.traits * repeats + [""] * len(used)
     fit = (1 - _SLIP) * covers / share**_NARROWNESS + _SLIP
-    return _Rules(names, prior / prior.sum(), covers, fit, respects)
+    return _Rules(prior / prior.sum(), covers, fit, respects)
 
 
 def _relative(log: Array) -> Array:
@@ -100,8 +97,6 @@ class _Sorting:
         self._together = _SAME_RULE * self._fit + 1 - _SAME_RULE
         self._apart = 1 - (1 - _EXCEPTION) * rules.covers
         self._respects = np.zeros((homes.shape[1], rules.respects.shape[1]))
-        self._behind = np.zeros((self._count, len(rules.names)))
-        """By example and rule."""
 
     def support(self, chances: Array | None) -> Array:
         """By thing and example: how much better the example's rule fits the thing than any rule.
@@ -124,15 +119,8 @@ class _Sorting:
                 each = np.log(there * self._together[count:] + (1 - there) * self._apart[count:])
                 others = _relative(_UNPLACED * (each.sum(axis=0) - each))
             support[:, here] = (others * fit) @ behind.T / (others @ behind.T)
-            self._behind[here] = behind
             self._respects[place] = behind.mean(axis=0) @ rules.respects
         return support
-
-    def shared(self, thing: int, example: int) -> str:
-        """The likeliest rule that covers both, if it has a name."""
-        covers = self._rules.covers[[self._count + thing, example]].min(axis=0) > 0.5
-        weights = covers * self._behind[example] * self._fit[self._count + thing]
-        return self._rules.names[int(weights.argmax())] if covers.any() else ""
 
 
 def generalise(
@@ -180,7 +168,7 @@ def generalise(
         elif backing.any():
             like = int(backing.argmax())
             sure = bool(chances[row, best] >= _SURE_CHANCE and backing[like] >= _SURE_SUPPORT)
-            guesses[thing] = Guess(places[best], names[like], sure, sorting.shared(row, like))
+            guesses[thing] = Guess(places[best], names[like], sure)
         else:
             guesses[thing] = Guess(places[best], "", False)
     return [guesses[thing] for thing in things]

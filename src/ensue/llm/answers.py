@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from ensue.language.questions import Asker
 from ensue.llm.client import CallError
 from ensue.planning.goals import Goal
 from ensue.planning.operators import holds
 from ensue.planning.situation import Situation
 from ensue.state.calls import Fault, ToolCall
-from ensue.state.dialogue import NeedsAnswer, Question, Reading, Unclear
+from ensue.state.dialogue import Reading, Unclear
 from ensue.state.task import Clause, TaskError
 from ensue.state.variables import Parameter
 
@@ -20,14 +21,14 @@ def _sentence(text: str | None) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text or "").split())[:_SENTENCE]
 
 
-def _raise_question(answer: Any, request: str) -> None:
+def _raise_question(answer: Any, ask: Asker) -> None:
     if text := _sentence(answer["question"]):
-        raise NeedsAnswer(Question(text, frame=(f"{request}\nAsked: {text}\nAnswered: ", "")))
+        raise ask.freely(text)
 
 
 def reading_of(answer: Any, request: str, situation: Situation, known: Reading) -> Reading:
     """``known`` is the offline reading, which is empty if the request was beyond it."""
-    _raise_question(answer, request)
+    _raise_question(answer, Asker(request, situation))
     clauses = tuple(map(_clause, answer["goal"]))
     if not clauses:
         raise CallError(Fault.MODEL_INVALID, "the answer has neither a goal nor a question")
@@ -77,7 +78,7 @@ def _clause(given: Any) -> Clause:
 
 
 def actions_of(answer: Any, request: str, situation: Situation) -> tuple[ToolCall, ...]:
-    _raise_question(answer, request)
+    _raise_question(answer, Asker(request, situation))
     if len(answer["actions"]) > MAX_ACTIONS:
         raise CallError(Fault.MODEL_INVALID, f"a plan may have {MAX_ACTIONS} actions at most")
     skills = situation.domain.skills

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ensue.language.grammar.attachment import Attached, Attacher
-from ensue.language.grammar.commands import Command, Draft
+from ensue.language.grammar.commands import LIDS, Command, Draft
 from ensue.language.grammar.joins import Fate, Seam, fate
 from ensue.language.grammar.phrases import Beside, Noun
 from ensue.language.grammar.pieces import Piece
@@ -11,7 +11,6 @@ from ensue.language.grammar.referents import Referents
 from ensue.language.questions import Asker
 from ensue.model.domain import ANYTHING
 
-_LIDS = ("open", "close")
 _VERBAL = {"goes", "wish", "is", "stays"}
 
 
@@ -21,14 +20,13 @@ def assemble(pieces: list[Piece], referents: Referents, ask: Asker) -> list[Comm
         assembler.add(piece)
     if "no" in pieces[-1].links and not (pieces[-1].phrases or pieces[-1].flags or pieces[-1].verb):
         raise ask.again("You seem to have taken that back.")
-    for command in assembler.draft.commands:
+    commands = assembler.draft.commands
+    for command in commands:
         if command.fallback and command.target is None:
             command.target, command.place = command.fallback.target, command.fallback.place
-    if all(
-        each.flags & {"before", "after"} for each in assembler.draft.commands or [Command("", [])]
-    ):
+    if commands and all(each.flags & {"before", "after"} for each in commands):
         raise ask.again("That only says when.")
-    return _without_headings(assembler.draft.commands, referents)
+    return _without_headings(commands, referents)
 
 
 def _without_headings(commands: list[Command], referents: Referents) -> list[Command]:
@@ -65,9 +63,9 @@ class _Assembler:
             return  # "Use the grill to..."
         excepting, self._excepting = self._excepting, None
         is_listed = piece.is_bare and all(isinstance(p, Noun) and p.regions for p in piece.phrases)
-        if piece.action in _LIDS or self._lifts_lid(piece):
+        if piece.action in LIDS or self._lifts_lid(piece):
             self._lids(piece, "close" if piece.action == "close" else "open")
-        elif before and before.action in _LIDS and is_listed:
+        elif before and before.action in LIDS and is_listed:
             self._lids(piece, before.action)
         else:
             said = self._attacher.attach(piece, draft.mentioned, self._is_selective(piece))
@@ -189,7 +187,7 @@ class _Assembler:
             "stop" not in piece.links or "too" in piece.flags or "no" in piece.links
         )
         if before and goes_on and not (said.target or "only" in piece.flags):
-            return "move" if before.action in _LIDS or before.verb == "except" else before.action
+            return "move" if before.action in LIDS or before.verb == "except" else before.action
         return "keep" if negated and said.things and not said.target else "move"
 
     def _command(self, piece: Piece, said: Attached) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ensue.language.english import spoken
 from ensue.language.grammar.bans import Bans
-from ensue.language.grammar.commands import Command
+from ensue.language.grammar.commands import LIDS, Command
 from ensue.language.grammar.phrases import Beside, Noun
 from ensue.language.grammar.places import Places
 from ensue.language.grammar.referents import Referents
@@ -18,7 +18,6 @@ from ensue.state.dialogue import Span, Wording
 from ensue.state.task import Clause
 
 Worded = tuple[Clause, Wording]
-_LIDS = ("open", "close")
 
 
 class ClauseWriter:
@@ -26,11 +25,9 @@ class ClauseWriter:
         self, commands: list[Command], referents: Referents, personal: Personal, ask: Asker
     ) -> None:
         self._referents, self._personal, self._ask = referents, personal, ask
-        self._bans, self._selector = (
-            Bans(commands, referents, ask),
-            Selector(referents, personal, ask),
-        )
-        self._lids = sorted((c for c in commands if c.action in _LIDS), key=lambda c: c.step)
+        self._bans = Bans(commands, referents, ask)
+        self._selector = Selector(referents, personal, ask)
+        self._lids = sorted((c for c in commands if c.action in LIDS), key=lambda c: c.step)
         self._same: dict[Span, Clause] = {}
         """The first clause for each "a steak" that is spoken of again."""
         self._asked = [each for each in self._bans.asked if not self._is_means(each)]
@@ -39,7 +36,7 @@ class ClauseWriter:
         self._bans.apply()
         if not self._asked:
             return []
-        worded = [each for c in self._asked if c.action not in _LIDS for each in self._write(c)]
+        worded = [each for c in self._asked if c.action not in LIDS for each in self._write(c)]
         for clause, wording in worded:
             self._check_shut(clause, wording)
         return [*worded, *((clause, Wording()) for clause in (*self._last_lids(), *self._pins()))]
@@ -184,10 +181,8 @@ class ClauseWriter:
             operator = situation.operator(ToolCall("place", (thing, places[0])), situation.state)
             for need in (each.then for each in (operator.needs if operator else ())):
                 if need.name in verbs.keys() - asked and not need.test(situation.state[need.key]):
-                    verb, words = (
-                        verbs[need.name],
-                        self._ask.request[slice(*command.things[0].span)],
-                    )
+                    verb = verbs[need.name]
+                    words = self._ask.request[slice(*command.things[0].span)]
                     raise self._ask.either(
                         f"{thing} may not go there as it is. Shall I {verb} it first?",
                         yes=f"{verb} {words}. {self._ask.request}",

@@ -9,6 +9,8 @@ from ensue.language.grammar.referents import Referents
 from ensue.language.questions import Asker
 from ensue.state.dialogue import Span
 
+LIDS = ("open", "close")
+
 
 @dataclass(eq=False)
 class Command:

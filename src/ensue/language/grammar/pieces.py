@@ -57,10 +57,8 @@ def cut(phrases: list[Phrase]) -> list[Piece]:
         if _starts_anew(pieces[-1], phrase, phrases[at + 1 : at + 3]):
             pieces.append(Piece())
         piece = pieces[-1]
-        piece.span = (
-            piece.span[0] if piece.phrases or piece.verb else phrase.span[0],
-            phrase.span[1],
-        )
+        start = piece.span[0] if piece.phrases or piece.verb else phrase.span[0]
+        piece.span = start, phrase.span[1]
         if not isinstance(phrase, Token):
             piece.phrases.append(phrase)
         elif phrase.role in _LINKS:
