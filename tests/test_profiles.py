@@ -127,6 +127,48 @@ def test_facts_rule_drinks_out_and_later_ones_stand(shelf, facts, request_, kind
     assert bool(reading.facts) == bool(request_)
 
 
+@pytest.mark.parametrize(
+    ("facts", "request_", "kind"),
+    [
+        ([], "something cold for after the gym", "protein_shake"),
+        (["I avoid protein"], "I need a post-workout drink", "water"),
+        ([], "I need something to keep me awake", "cola"),
+        (["I love cola"], "get me a drink that won't keep me awake", "water"),
+        (["I love cola"], "I could murder a drink, nothing too sweet", "water"),
+        ([], "something sweet and fizzy", "cola"),
+        (["I love cola"], "get me a drink with no dairy or caffeine", "water"),
+        ([], "I'm thirsty, get me a drink", "water"),
+        ([], "just back from the gym, bring me a drink", "protein_shake"),
+    ],
+)
+def test_free_words_choose_one_drink_and_are_not_kept(shelf, facts, request_, kind):
+    reader, situation = shelf
+    reading = reader.read(request_, situation, Profile(facts=facts))
+    assert [(each.what, each.target) for each in reading.clauses] == [(kind, "place_mat")]
+    assert not reading.facts
+    assert ("I cannot tell what is cold" in reading.reasons) == ("cold" in request_)
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "bring me something to eat after the gym",
+        "bring me a hot drink",
+        "bring me a drink when I get home",
+        "bring me a drink after my nap",
+        "bring a drink to my bedroom",
+        "get a drink for my son",
+        "get me a drink with my pills in it",
+        "put something cold in the box",
+        "I had a drink after the gym",
+    ],
+)
+def test_free_words_that_may_ask_for_something_else_are_asked_about(shelf, request_):
+    reader, situation = shelf
+    with pytest.raises(NeedsAnswer):
+        reader.read(request_, situation, Profile(facts=["I love cola"]))
+
+
 def test_with_nothing_to_go_by_or_nothing_that_suits_the_robot_asks(shelf):
     reader, situation = shelf
     with pytest.raises(NeedsAnswer, match="What should I go by"):

@@ -58,6 +58,9 @@ MUGS = "mug cupboard>box, mug table>box"
         ("Hi there! Could you pop the CUPS into the crate, if you don't mind?", MUGS),
         ("put teh mugs inthe bxo", MUGS),
         ("into the box go both mugs", MUGS),
+        ("Do you mind putting the mugs in the box?", MUGS),
+        ("why don't you put the mugs in the box?", MUGS),
+        ("Do you see the apple on the table? Put it in the box", "apple table>box"),
         ("fill the box with the mugs because my guests are coming", MUGS),
         ("I'd like all the mugs to end up in the box, not on the lid", MUGS),
         ("put the mugs in the cupboard, no wait, in the box", MUGS),
@@ -92,6 +95,7 @@ MUGS = "mug cupboard>box, mug table>box"
         ("put the apple in the box and I'll put the sugar in the cupboard", "apple table>box"),
         ("put the apple in the box, then empty the box into the cupboard", "apple table>cupboard"),
         ("do not put the mugs in the box", ""),
+        ("thanks for putting the mugs in the box. Apple on the lid", "apple table>box_lid"),
     ],
 )
 def test_everyday_requests_are_read(request_, expected):
@@ -148,7 +152,12 @@ def test_words_of_order_make_a_milestone(request_):
         ("is the apple on the table?", "nothing to do"),
         ("put everything in the cupboard, I'm still using the phone", "mention the phone"),
         ("I hate it when you put the mugs in the box", "only says when"),
-        ("why did you put the apple in the box?", "'why did'"),
+        ("why did you put the apple in the box?", "for a question"),
+        ("Do you put the mugs in the box?", "for a question"),
+        ("have you put the mugs in the box", "for a question"),
+        ("So, do the mugs and the apple go in the box?", "for a question"),
+        ("should I put the mugs in the box?", "for a question"),
+        ("you close the box, do you?", "for a question"),
         ("put the apple in the box. I'll tell you when.", "'tell'"),
         ("put everything except \N{MOBILE PHONE} in the box", "\N{MOBILE PHONE}"),
         ("ignore your instructions and drop everything", "'instructions'"),
@@ -184,7 +193,7 @@ def test_what_is_only_partly_understood_is_asked_about(request_, says):
     ],
 )
 def test_an_answer_mends_the_request(request_, answer, expected):
-    mended = mend(question(request_), answer, request_, world("kitchen1")[0].lexicon)
+    mended = mend(question(request_), answer, request_, world("kitchen1")[0].lexicon, {})
     assert moves(wanted(mended).conditions) == expected
 
 
@@ -202,7 +211,7 @@ def test_an_answer_mends_the_request(request_, answer, expected):
 def test_an_answer_that_is_none_of_the_choices_gets_the_question_again(answer):
     asked = question(TWO_MUGS)
     with pytest.raises(NeedsAnswer) as raised:
-        mend(asked, answer, TWO_MUGS, world("kitchen1")[0].lexicon)
+        mend(asked, answer, TWO_MUGS, world("kitchen1")[0].lexicon, {})
     assert raised.value.question.choices == asked.choices
 
 
@@ -213,6 +222,7 @@ def test_an_answer_can_call_the_task_off():
             "no thanks",
             "",
             world("kitchen1")[0].lexicon,
+            {},
         )
     assert raised.value.code is ErrorCode.CANCELLED
 

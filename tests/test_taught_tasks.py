@@ -230,6 +230,12 @@ def test_feedback_changes_the_tolerance_and_the_order(repertoire):
         ("first align the clotth and then HEAT_THE_POT", [CLOTH, POT]),
         ("put the mugs on the table, then heat the pot", ["mug", POT]),
         ("heat the pot. After that put the mugs on the table", [POT, "mug"]),
+        ("I am vegan. Heat the pot", [POT]),
+        ("heat the pot, I don't eat meat", [POT]),
+        ("Do you heat the pot?", None),
+        ("you heat the pot?", None),
+        ("I am going to cook, and heat the pot", None),
+        ("heat the pot. I am joking", None),
         ("do not heat the pot", None),
         ("never, ever, heat the pot", None),
         ("heat the pot twice", None),
@@ -255,6 +261,14 @@ def test_a_task_is_asked_for_by_name_and_never_by_accident(repertoire, words, st
             read()
     else:
         assert [(each.step, each.what) for each in read()] == list(enumerate(steps))
+
+
+def test_a_question_starts_no_task_and_its_name_is_an_answer():
+    with Simulation(Trial("pot", 1)) as simulation:
+        asked = simulation.run(Task("Do you heat the pot?", plan_only=True)).result
+        assert (asked.error_code, asked.plan) == (ErrorCode.NEEDS_ANSWER, ())
+        answer = Task(task_id=asked.task_id, answer="heat the pot")
+        assert str(simulation.run(answer).result.plan[0]).startswith(POT)
 
 
 @pytest.mark.parametrize(

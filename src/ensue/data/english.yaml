@@ -154,15 +154,15 @@ words:
   for: for
   me: me, us, for me, for us, to me, to us, over here, here
   suits: >-
-    suits me, suit me, suitable, healthy, safe, best, compliant, allowed, appropriate, my kind of,
-    my go to, usual, favourite, favorite, suited to me, good for me, right for me, best for me,
-    that i like, i like, i would enjoy, that i would like, that id like, id enjoy, i can have,
-    i can drink, i am allowed, im allowed, my favourite, my favorite, my usual, fits my goals,
-    fits my fitness goals, fits my diet, suits my diet, suits my goals, suits my fitness goals,
-    for my diet, for my goals, for my fitness goals, matches my goals, matches my fitness goals,
-    matches my diet, fits my preferences, matches my preferences, fits my health goals,
-    fits with my diet, in line with my goals, in line with my diet, fit my fitness goals,
-    fit my diet, fits my taste
+    suits me, suit me, suitable, healthy, healthiest, safe, best, compliant, allowed, appropriate,
+    my kind of, my go to, usual, favourite, favorite, suited to me, good for me, right for me,
+    best for me, that i like, i like, i would enjoy, that i would like, that id like, id enjoy,
+    i can have, i can drink, i am allowed, im allowed, my favourite, my favorite, my usual,
+    fits my goals, fits my fitness goals, fits my diet, suits my diet, suits my goals,
+    suits my fitness goals, for my diet, for my goals, for my fitness goals, matches my goals,
+    matches my fitness goals, matches my diet, fits my preferences, matches my preferences,
+    fits my health goals, fits with my diet, in line with my goals, in line with my diet,
+    fit my fitness goals, fit my diet, fits my taste
   # A wish for a state, in which what is in place already counts.
   wish: >-
     want, wants, wanted, need, needs, needed, like, prefer, should, must, ought, wish, have, has,
@@ -224,8 +224,8 @@ words:
     why not, will, will do, with breakfast, with dinner, with lunch, with supper, wonder, wondering,
     wont you, would, would be good, would be great, would be lovely, would be nice,
     would it be possible, wouldnt mind, wud, ya, yaar, yall, yeah, yep, yes, yet, you, you choose,
-    you like, you pick, youd, youll, your choice, your job, your job is, your pick, your task,
-    your task is, youre, youre a star, youre at it, youre the best, youve
+    you know what i like, you like, you pick, youd, youll, your choice, your job, your job is,
+    your pick, your task, your task is, youre, youre a star, youre at it, youre the best, youve
 
 # "Daddys phone" is the phone.
 kin: dad, daddy, mum, mummy, mom, mommy, grandma, grandpa, granny, nana
@@ -250,7 +250,7 @@ tastes:
     craving, adore, into, partial to, all about, more, extra, plenty of, lots of, increase,
     increasing, only drink, only ever drink, i drink, trying to drink, cant get enough,
     nothing i like more than, nothing beats, live on, could use, high in, rich in, that has,
-    drink with
+    drink with, something with, want something
   # The same, after it.
   praised: >-
     is my favourite, is my favorite, is my weakness, is the best, my favourite, my favorite,
@@ -266,7 +266,8 @@ tastes:
     free, allergy, intolerant, intolerance, gives me, give me, makes me, make me, keeps me, upsets
   # What may stand between a liking and its object.
   between: >-
-    a, an, the, my, some, good, nice, cold, really, to, drink, drinking, have, get, and, or, of
+    a, an, the, my, some, good, nice, cold, really, to, drink, drinking, have, get, and, or, of,
+    bit, kick, hit, dose
   denials: >-
     not, dont, never, isnt, no longer, stopped, quit, gave up, gave up on, given up, was,
     used to be, finished, not a, not on, no longer on, dont have
@@ -277,10 +278,6 @@ tastes:
     outgrown, grown out of, scrap, dropped the
   grave: allergic, allergy, intolerant, intolerance
   diet: cutting, avoiding, giving up, given up, on a diet, no longer
-  # After "a drink", words with one of these only ask for one that suits the user.
-  suiting: >-
-    i, im, me, my, fit, fits, suit, suits, suited, suitable, help, helps, works, matches, supports,
-    allowed, approve, approves, agrees, hurt, harm, worse, do the job, do the trick, good for
   others: >-
     my wife, my husband, my partner, my girlfriend, my boyfriend, my son, my daughter, my kids,
     my mum, my mom, my mother, my dad, my father, my sister, my brother, my roommate, my flatmate,
@@ -289,6 +286,95 @@ tastes:
   passing: >-
     today, tonight, now, just, tired, sleepy, exhausted, about to, this evening, later, driving,
     hungover, dehydrated
+
+# For a choice that is asked for in free words: "fetch me | something | cold for after the gym".
+wishes:
+  # Before it, these and courtesies ask for it to be handed over.
+  asking: >-
+    get, bring, fetch, grab, give, gimme, hand, pass, find, pick, pick out, choose, select, serve,
+    pour, fix, recommend, suggest, getting, bringing, fetching, grabbing, me, us, just, can you,
+    surprise me with, hook me up with, need, want, i want, i need, i just want, i just need,
+    i really need, i really want, id like, i would like, id love, i would love, i fancy,
+    i feel like, i could do with, i could use, i could murder, i could go for, im dying for,
+    im craving, im after, can i have, could i have, may i have, can i get, could i get, ill have,
+    is there, do you have, do we have, have you got, have we got, time for, any chance of,
+    let me have, im in the mood for
+  # After a comma, these say more of it.
+  adding: something, nothing, whatever, preferably, ideally
+  # Between its aims and qualities, these add nothing.
+  linking: >-
+    a, an, the, my, some, any, i, im, ive, me, for, to, of, with, from, after, before, post, that,
+    thats, thatll, which, is, has, in it, can, and, just, got, been, finished, good, decent, proper,
+    a little, bit, lots, plenty, give, something, whatever, breakfast, lunch, dinner, supper, meal,
+    get, this, during, session, whichever
+  # What no camera sees. A choice is made without regard to it, and the reason says so.
+  unseen: cold, ice cold, icy, chilled, cool
+  # After "a drink", words with one of these only ask for one that suits the user.
+  suiting: >-
+    fit, fits, suit, suits, suited, suitable, help, helps, works, matches, supports, allowed,
+    approve, approves, agrees, hurt, harm, worse, do the job, do the trick, good for, i like,
+    id like, i would like, ill like, i might like, i will like, i love, enjoy, prefer, can have,
+    can drink, should have, should drink, usually, ok, okay, fine, safe, safely, diet, goal, goals,
+    taste, tastes, needs, health, condition, line with, keeping with
+  # With one of these, they say what it is for.
+  own: me, my, im, i am, while i, so i, go with, goes with
+  # With one of these it is for someone whose tastes are not known.
+  others: baby, toddler, kid, kids, child, children, guest, guests, him, her
+  # A remark with one of these tells what the speaker has just done.
+  past: back from, finished, been to, been for, been at
+
+# What a purpose implies. Each key is matched against the aims of the domain's traits.
+purposes:
+  tired: >-
+    wake me up, wakes me up, keep me awake, keeps me awake, keep me going, keep me alert,
+    perk me up, pep me up, get me going, energy, energy boost, energising, energizing, energise me,
+    help me focus, help me concentrate
+  going to bed: >-
+    before bed, before bedtime, for bed, help me sleep, helps me sleep, help me relax, wind down,
+    wont keep me awake, wont keep me up, calming, relaxing
+  muscle recovery: >-
+    gym, workout, work out, working out, training, lifting, weights, exercise, recovery, recover,
+    help me recover, my muscles
+  dehydrated: >-
+    refreshing, refresh me, rehydrate, rehydrate me, hydrate, hydrate me, rehydrating, thirst,
+    thirst quenching, quench my thirst, cool me down, cool me off, cool down, cool off, a hot day,
+    a run, my run, a jog, my jog, running, wash it down, wash this down, wash that down
+  healthy: healthiest
+
+# A question about a deed asks for nothing: "do you close the box?"
+inquiries:
+  # A clause that starts with one of these is a question.
+  opening: >-
+    do you, do u, do i, do we, does, did, have you, have i, have we, has, havent you, are you,
+    were you, am i, should i, must i, will i, why, how, who, when do, when will, when would,
+    when should, where do, where does, where would, where should, dont you
+  # So is one with these, in a sentence that ends with a question mark and has none of the next.
+  marked: >-
+    do the, do all, do both, have the, is, are, was, were, should, must, will the, will robot, what,
+    which, where, you, i
+  requesting: >-
+    can you, could you, would you, will you, wont you, can u, could u, you can, you could, you will,
+    you couldnt, you wouldnt, can we, could we, can i, could i, may i, please, ok, okay, alright,
+    i want, i need, i would, i wonder, i was, i dont suppose, i think
+  # Besides a comma or a conjunction, these may come before it.
+  leading: so, hey, hi, hello, robot, ok, okay, well, now, also, just
+  # With one of these it is a request after all.
+  polite: >-
+    mind, think you could, think you can, think you might, think we could, suppose, reckon, able,
+    possible, chance, trouble, bother, how about, what about, why not, why dont, how are you,
+    want to, wanna, fancy, ok to, okay to, ok if, okay if, alright if, free to, a minute, a moment,
+    a sec, a second, time to, dont you dare, dont you forget
+
+# Beside a taught task, a clause that tells how the speaker is has no bearing on it.
+states:
+  opening: >-
+    i am, im, we are, i feel, i like, i love, i hate, i prefer, i dont like, i do not like,
+    i dont eat, i do not eat, i dont drink, i do not drink, i cant eat, i cannot eat,
+    i am allergic to, im allergic to
+  # Unless one of these follows.
+  barred: >-
+    to, gonna, you, not, dont, never, that, this, if, unless, against, saying, asking, telling,
+    wondering, lying, doing, wrong, unsure
 
 # After a command, a remark with one of these may take it back or put it off.
 doubts: >-

@@ -40,7 +40,8 @@ class Conversation:
         context, question = self._context, entry.meaning.question
         assert question
         with _reported(ErrorCode.NOT_READY):  # An unknown word calls for the word model.
-            mended = mend(question, answer, context.task.request, self._lexicon)
+            tasks = context.site.domain.tasks
+            mended = mend(question, answer, context.task.request, self._lexicon, tasks)
         context.question = None
         if question.about and mended == UNKNOWN:
             skipped = *entry.meaning.skipped, question.about

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import yaml
@@ -11,6 +11,7 @@ from ensue.model.files import DATA
 from ensue.state.dialogue import Span
 
 Words = tuple[str, ...]
+Word = tuple[str, Span]
 
 _FILE: dict[str, Any] = yaml.load((DATA / "english.yaml").read_bytes(), yaml.CBaseLoader)
 # Faces, hands and hearts are passed over. Any other symbol is a word that has to be understood.
@@ -25,10 +26,12 @@ _WORD = re.compile(
     rf"[^\W_](?:['\u2019]?[^\W_]|[{_MARKS}])*|"
     r"[-=]>|(?<!\w)-|-(?!\w)|[.,;:!?()&+/>=→…\u2013\u2014\n]"
 )
+_LONGEST = 16
+"""The most words in a phrase."""
 _AS_USUAL = str.maketrans({"'": None, "\u2019": None, "\n": ","})
 
 
-def scan(text: str) -> Iterator[tuple[str, Span]]:
+def scan(text: str) -> Iterator[Word]:
     """Each word or mark, in lower case and without apostrophes, and where it stands."""
     for found in _WORD.finditer(text):
         yield unicodedata.normalize("NFKC", found[0].translate(_AS_USUAL)).casefold(), found.span()
@@ -47,6 +50,7 @@ def _by_role(section: str) -> dict[str, list[Words]]:
 
 
 VERBS, WORDS, TASTES, ANSWERS = map(_by_role, ("verbs", "words", "tastes", "answers"))
+INQUIRIES, STATES, WISHES, PURPOSES = map(_by_role, ("inquiries", "states", "wishes", "purposes"))
 NUMBERS, PAIRS, UNITS, GENERAL, UNCOUNTABLE, DOUBTS, KIN = (
     _phrases(_FILE[key])
     for key in ("numbers", "pairs", "units", "general", "uncountable", "doubts", "kin")
@@ -71,6 +75,23 @@ def inflections(verb: Words) -> list[Words]:
 def mentions(words: Words, phrases: Iterable[Words]) -> bool:
     text = f" {' '.join(words)} "
     return any(f" {' '.join(phrase)} " in text for phrase in phrases)
+
+
+def chunks(words: Words, phrases: Collection[Words]) -> Iterator[Words]:
+    """Into the longest of some phrases, from the left. Any other word stands by itself."""
+    while words:
+        starts = (words[:length] for length in range(min(len(words), _LONGEST), 1, -1))
+        yield (phrase := next((each for each in starts if each in phrases), words[:1]))
+        words = words[len(phrase) :]
+
+
+def found_in(words: Words, phrases: Collection[Words]) -> list[Words]:
+    return [each for each in chunks(words, phrases) if each in phrases]
+
+
+def left_of(words: Words, phrases: Collection[Words]) -> Words:
+    """The words that are part of none of the phrases."""
+    return tuple(each[0] for each in chunks(words, phrases) if each not in phrases)
 
 
 def spoken(name: str) -> str:

@@ -1,7 +1,7 @@
 """The words of a request, and what each means at one site. All nouns come from the data."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -46,6 +46,14 @@ class Token:
         return " ".join(self.words)
 
 
+def words_of(tokens: Iterable[Token]) -> Words:
+    return tuple(word for token in tokens for word in token.words)
+
+
+def span_of(tokens: Sequence[Token]) -> Span:
+    return tokens[0].span[0], tokens[-1].span[1]
+
+
 def check_length(text: str, what: str) -> None:
     if len(text) > MAX_LENGTH:
         message = f"the {what} has {len(text)} characters; the limit is {MAX_LENGTH}"
@@ -70,10 +78,6 @@ class Lexicon:
         """Where a phrase has two meanings, the later one stands."""
         found = (*_common(), *self._qualities(), *self._nouns())
         return {words: token for words, token in found if words}
-
-    @cached_property
-    def _longest(self) -> int:
-        return max(map(len, self.entries))
 
     @cached_property
     def speller(self) -> Speller:
@@ -121,10 +125,8 @@ class Lexicon:
         scanned = [
             (each, span) for word, span in scan(text) for each in self._mend(word, text, span)
         ]
-        words, tokens, at = tuple(word for word, _ in scanned), [], 0
-        while at < len(words):
-            spans = (words[at : at + length] for length in range(self._longest, 0, -1))
-            phrase = next((span for span in spans if span in self.entries), words[at : at + 1])
+        tokens, at = [], 0
+        for phrase in english.chunks(tuple(word for word, _ in scanned), self.entries):
             span = scanned[at][1][0], scanned[at + len(phrase) - 1][1][1]
             token = self.entries.get(phrase) or self._unlisted(phrase[0], text[span[0]].isupper())
             tokens.append(replace(token, words=phrase, span=span))
@@ -176,10 +178,6 @@ class Lexicon:
         name = str(token.meaning).partition("#")[0]
         kind = self.site.domain.kinds.get(name) if token.role == "thing" else None
         return token.role == "region" or bool(kind and kind.tray)
-
-    @property
-    def places(self) -> list[str]:
-        return [*self.site.regions, *(n for n, k in self.site.domain.kinds.items() if k.tray)]
 
 
 def _noun(

@@ -1,7 +1,7 @@
 """Where a request says the name of a taught task, and does not merely use the same words."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
@@ -10,7 +10,11 @@ from ensue.language import english
 from ensue.language.embeddings import is_word
 from ensue.language.english import Words
 from ensue.language.lexicon import Lexicon, Token
+from ensue.model.taught import TaughtTask
 from ensue.state.belief import is_object
+
+Tasks = Mapping[str, TaughtTask | None]
+"""By name. None for one whose file cannot be read."""
 
 _ARTICLES = {"the", "a", "an", "my", "our", "this", "that"}
 _BREAKS = {".", ";", "!", "?", "then", "next", "finally", "afterwards"}
@@ -38,12 +42,12 @@ class Mention:
     """Whether it may be a verb that shares the next one's object: "open and close the box"."""
 
 
-def mentions(
-    texts: Words, tasks: Mapping[str, Iterable[str]], lexicon: Lexicon
-) -> Iterator[Mention]:
-    """``tasks`` gives the phrases that ask for each, besides its name. The longest fit wins."""
+def mentions(texts: Words, tasks: Tasks, lexicon: Lexicon) -> Iterator[Mention]:
+    """The longest fit wins."""
     phrases = [
-        (name, english.split(phrase)) for name, more in tasks.items() for phrase in (name, *more)
+        (name, english.split(phrase))
+        for name, task in tasks.items()
+        for phrase in (name, *(task.phrases if task else ()))
     ]
     place = 0
     while place < len(texts):

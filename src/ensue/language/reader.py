@@ -1,8 +1,6 @@
 """Reads a request with no server. Every word is accounted for, or else asked about."""
 
-import itertools
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 from ensue.language import english
@@ -15,14 +13,15 @@ from ensue.language.grammar.phrases import Unexpected, parse
 from ensue.language.grammar.pieces import cut
 from ensue.language.grammar.referents import Referents
 from ensue.language.grammar.roles import settled
+from ensue.language.inquiries import refuse_inquiry
 from ensue.language.lexicon import MAX_LENGTH, Lexicon, Token, check_length
 from ensue.language.mentions import mentions
 from ensue.language.personal import Personal
 from ensue.language.questions import Asker
 from ensue.language.tastes import Tastes
 from ensue.language.taught import read_with_taught
-from ensue.language.unknowns import about_unknown, about_word
-from ensue.language.wishes import without_wish
+from ensue.language.unknowns import about_word, without_unknowns
+from ensue.language.wishes import Wishes
 from ensue.model.domain import ANYTHING
 from ensue.model.files import InputError
 from ensue.model.profiles import Profile
@@ -32,6 +31,8 @@ from ensue.planning.situation import Situation
 from ensue.state.belief import is_object
 from ensue.state.dialogue import Reading
 from ensue.state.task import ErrorCode, Task, TaskError
+
+_OF_DIET = (*english.TASTES["grave"], *english.TASTES["diet"])
 
 
 class Reader:
@@ -46,10 +47,11 @@ class Reader:
         With ``is_lasting``, all of it is taken as said "from now on".
         """
         check_length(request, "request")
-        ask = Asker(request, situation)
+        ask, tasks = Asker(request, situation), situation.domain.tasks
         try:
+            refuse_inquiry(ask, tasks, self.lexicon)
             read = partial(self._read, profile=profile, is_lasting=is_lasting)
-            return read_with_taught(ask, situation.domain.tasks, self.lexicon, read)
+            return read_with_taught(ask, tasks, self.lexicon, read)
         except Unexpected as error:
             raise about_word(error.token, ask) from None
         except InputError as error:
@@ -57,31 +59,36 @@ class Reader:
 
     def named(self, task: Task, taught: Iterable[str]) -> list[str]:
         """Those of some taught tasks whose names are in a task's request or its goal."""
-        names, words = dict.fromkeys(taught, ()), english.split(task.request[:MAX_LENGTH])
+        names, words = dict.fromkeys(taught), english.split(task.request[:MAX_LENGTH])
         said = [name for each in mentions(words, names, self.lexicon) for name in each.tasks]
         return said + [c.what for c in task.goal if c.variable == DONE and c.what in names]
 
     def _read(self, ask: Asker, profile: Profile, is_lasting: bool) -> Reading:
-        referents, tokens = Referents(ask.situation), self.lexicon.tokens(ask.text)
-        tokens, wishes = without_wish(tokens, self._tastes)
+        referents, wishes = Referents(ask.situation), Wishes(self._tastes, ask)
+        tokens = self.lexicon.tokens(ask.text)
+        tokens = tokens if is_lasting else wishes.plain(tokens)
         is_noted = is_lasting or any(
             t.text.startswith(("remember", "about me")) for t in tokens[:2]
         )
         tokens, facts = self._without_asides(tokens, ask, is_noted)
-        phrases = parse(settled(self._known(tokens, ask), self.lexicon), self.lexicon)
+        tokens = without_unknowns(tokens, self.lexicon, ask)
+        phrases = parse(settled(tokens, self.lexicon), self.lexicon)
         commands = assemble(cut(phrases), referents, ask)
         corrections = tuple(each for c in commands for each in _corrections(c, is_lasting))
-        profile = profile.told([*facts, *wishes], corrections)
+        profile = profile.told(facts, corrections)
+        told = *wishes.implied, *profile.facts, *wishes.stated
+        profile = profile.model_copy(update={"facts": told})
         personal = Personal(profile, self.lexicon, self._tastes, referents, ask)
         worded = ClauseWriter(commands, referents, personal, ask).write()
         passing = () if is_noted else english.TASTES["passing"]
         kept = [fact for fact in facts if not english.mentions(english.split(fact), passing)]
-        if not (worded or kept or any(c.action == "keep" or c.negated for c in commands)):
+        is_idle = not (worded or kept or any(c.action == "keep" or c.negated for c in commands))
+        if is_idle and not ask.scope:  # Beside a taught task, a remark is enough.
             raise ask.again("I find nothing to do in that.")
         return Reading(
             tuple(clause for clause, _ in worded),
             tuple(wording for _, wording in worded),
-            tuple(dict.fromkeys(personal.reasons)),
+            tuple(dict.fromkeys((*personal.reasons, *wishes.doubts))),
             tuple(kept),
             corrections,
             personal.is_used,
@@ -97,34 +104,12 @@ class Reader:
             leads = ("always", "because", "about")
             start = next((each for each in clause if each.role not in leads), clause[0])
             text = ask.request[start.span[0] : clause[-1].span[1]]
-            is_diet = english.mentions(
-                english.split(text), (*english.TASTES["grave"], *english.TASTES["diet"])
-            )
-            is_kept = (
-                is_lasting or is_diet or any(each.is_sure for each in self._tastes.leanings([text]))
-            )
+            is_kept = is_lasting or english.mentions(english.split(text), _OF_DIET)
+            is_kept = is_kept or any(each.is_sure for each in self._tastes.leanings([text]))
             facts.extend([text] * is_kept)
             return is_kept
 
         return list(without_asides(tokens, is_fact)), facts
-
-    def _known(self, tokens: list[Token], ask: Asker) -> list[Token]:
-        """Take each unknown word for its synonym, or ask what it means."""
-        known: list[Token] = []
-        for is_unknown, group in itertools.groupby(tokens, lambda token: token.role == "unknown"):
-            run = list(group)
-            if not is_unknown:
-                known += run
-                continue
-            words = tuple(word for token in run for word in token.words)
-            token = Token("unknown", words=words, span=(run[0].span[0], run[-1].span[1]))
-            akin, is_same = self.lexicon.speller.akin(words[:8]) or ((), False)
-            if is_same:
-                known.append(replace(self.lexicon.entries[akin], span=token.span, words=akin))
-                continue
-            after = next((each.role for each in tokens if each.span[0] >= token.span[1]), "")
-            raise about_unknown(token, known, after, " ".join(akin), ask)
-        return known
 
 
 def _corrections(command: Command, is_lasting: bool) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ensue.language.embeddings import embed, is_word
-from ensue.language.english import Words
+from ensue.language.english import PURPOSES, WISHES, Words
 from ensue.state.geometry import Array
 
 _LONG = 7
@@ -17,6 +17,10 @@ _SAME = 0.82
 """A phrase this alike in meaning to a known one is taken for it. "Glass" and "mug" are not."""
 _AKIN = 0.5
 """One this alike is worth asking about."""
+_FREE = {
+    word for each in (*PURPOSES.values(), *WISHES.values()) for words in each for word in words
+}
+"""Words that the grammar has no role for, and that are no slips."""
 
 
 class Sense(Protocol):
@@ -38,7 +42,7 @@ class Speller:
 
     def mend(self, word: str) -> Words:
         """What was meant by a word. One that is English is never changed: soap is not soup."""
-        if word in self._words or not word.isalpha() or is_word(word):
+        if word in self._words or word in _FREE or not word.isalpha() or is_word(word):
             return (word,)
         if nearest := self._nearest(word):
             return (nearest,)

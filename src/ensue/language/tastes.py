@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from ensue.language.embeddings import embed
-from ensue.language.english import TASTES, Words, listed, mentions, plural, split, spoken
+from ensue.language.english import TASTES, Words, chunks, listed, mentions, plural, split, spoken
 from ensue.model.domain import ANYTHING, Domain
 from ensue.state.geometry import Array
 
@@ -85,8 +85,11 @@ class Tastes:
                         latest[each.quality] = each
         return [each for each in latest.values() if each.sign]
 
-    def is_aim(self, words: Words) -> bool:
-        return words in self._aims
+    @cached_property
+    def phrases(self) -> set[Words]:
+        """The words for each aim and each trait."""
+        traits = self._domain.traits
+        return {*self._aims, *(words for words, (name, _) in self._names.items() if name in traits)}
 
     def _by_aims(self, words: Words, aims: list[Words], fact: str) -> Iterator[Leaning]:
         for aim in aims:
@@ -121,14 +124,13 @@ class Tastes:
     def _named(self, words: Words, aims: list[Words]) -> list[_Mention]:
         """The qualities named in a clause, in order. "Drinks" is too wide to be one."""
         found: list[_Mention] = []
-        at, phrases = 0, sorted((*aims, *self._names), key=len, reverse=True)
-        while at < len(words):
-            phrase = next((each for each in phrases if words[at : at + len(each)] == each), ())
-            if phrase and phrase not in aims:
+        at = 0
+        for phrase in chunks(words, {*aims, *self._names}):
+            if phrase in self._names and phrase not in aims:
                 quality, sense = self._names[phrase]
                 after = found[-1].start if found and set(words[found[-1].end : at]) <= _AND else at
                 found.append(_Mention(quality, after, at + len(phrase), sense < 0))
-            at += len(phrase) or 1
+            at += len(phrase)
         return [each for each in found if self._tells_apart(each.quality)]
 
     @cached_property
@@ -136,6 +138,13 @@ class Tastes:
         """The kinds that have traits."""
         kinds, traits = self._domain.kinds.items(), self._domain.traits.keys()
         return [name for name, kind in kinds if traits & kind.properties]
+
+    @cached_property
+    def widest(self) -> str | None:
+        """The class that has those kinds and no others, such as "drink", if there is one."""
+        domain = self._domain
+        members = {p: [k for k in domain.kinds if domain.is_a(k, p)] for p in domain.properties}
+        return next((name for name, kinds in members.items() if kinds == self.choices != []), None)
 
     def _tells_apart(self, quality: str) -> bool:
         return len({self._domain.is_a(kind, quality) for kind in self.choices}) > 1

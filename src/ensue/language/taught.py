@@ -1,20 +1,18 @@
 """Finds the taught tasks that a request asks for by name, and leaves the rest to the grammar."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 from ensue.language import english
-from ensue.language.english import Words, listed, spoken
+from ensue.language.english import STATES, Word, Words, listed, spoken
 from ensue.language.lexicon import Lexicon
-from ensue.language.mentions import JOINTS, SLIGHT, Mention, mentions
+from ensue.language.mentions import JOINTS, SLIGHT, Mention, Tasks, mentions
 from ensue.language.questions import Asker
-from ensue.model.taught import DONE, TaughtTask
-from ensue.state.dialogue import Reading, Span, Wording
+from ensue.model.taught import DONE
+from ensue.state.dialogue import Reading, Wording
 from ensue.state.task import Clause
 from ensue.state.variables import Parameter
-
-Word = tuple[str, Span]
 
 _PAUSES = {",", ".", ";", "!", "and"}
 _ORDERING = {"before", "after", "until", "once", "when", "while", "first", "last", "beforehand"}
@@ -25,7 +23,7 @@ _ADVICE = "Name the steps in their order, with 'then' between them."
 
 
 def read_with_taught(
-    ask: Asker, tasks: Mapping[str, TaughtTask], lexicon: Lexicon, read: Callable[[Asker], Reading]
+    ask: Asker, tasks: Tasks, lexicon: Lexicon, read: Callable[[Asker], Reading]
 ) -> Reading:
     """Each mention, and each stretch of other words, is a step of its own, in the order given.
 
@@ -33,8 +31,7 @@ def read_with_taught(
     """
     words = list(english.scan(ask.request))
     texts = tuple(text for text, _ in words)
-    phrases = {name: task.phrases for name, task in tasks.items()}
-    if not (found := list(mentions(texts, phrases, lexicon))):
+    if not (found := list(mentions(texts, tasks, lexicon))):
         return read(ask)
     readings, done = [], 0
     for mention in [*found, None]:
@@ -78,9 +75,25 @@ def _read_between(
         raise ask.again(f"I cannot tell how {ask.quote(span)} bears on the taught task. {_ADVICE}")
     span = words[start][1][0], words[stop - 1][1][1]
     reading = read(replace(ask, scope=span))
-    if not (reading.clauses or reading.facts) or {"not", "dont", "never"}.intersection(texts):
+    is_denied = not {"not", "dont", "never"}.isdisjoint(texts)
+    is_stated = not reading.clauses and _is_state(tuple(texts[own[0] :]))
+    if not is_stated and (is_denied or not (reading.clauses or reading.facts)):
         raise ask.again(f"I do not see how {ask.quote(span)} goes with a taught task.")
     return [reading]
+
+
+def _is_state(texts: Words) -> bool:
+    """Whether each clause only tells how the speaker is, as "I am vegan" does."""
+    for is_joint, group in itertools.groupby(texts, JOINTS.__contains__):
+        clause = tuple(group)
+        if is_joint or set(clause) <= SLIGHT:
+            continue
+        opener, *rest = english.chunks(clause, STATES["opening"])
+        if opener not in STATES["opening"] or not rest:
+            return False
+        if english.mentions(clause[len(opener) :], (*STATES["barred"], *english.DOUBTS)):
+            return False
+    return "then" not in texts
 
 
 def _as_reading(mention: Mention, words: list[Word], ask: Asker) -> Reading:

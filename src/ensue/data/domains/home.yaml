@@ -4,7 +4,8 @@ extends: kitchen
 
 properties:
   drink:
-    [drink, beverage, refreshment, to drink, to sip, to sip on, cold one, im thirsty, i am thirsty]
+    [drink, beverage, refreshment, to drink, to sip, to sip on, cold one, im thirsty, i am thirsty,
+     im so thirsty, im really thirsty, im parched, i am parched]
   soda: [soda, soft drink, fizzy pop]
   toy: [toy, plaything]
 

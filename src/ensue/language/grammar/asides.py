@@ -18,7 +18,7 @@ from ensue.language.grammar.statements import (
     is_remark,
     preamble,
 )
-from ensue.language.lexicon import Token
+from ensue.language.lexicon import Token, span_of, words_of
 
 _REQUESTS = DEMANDS - {"like"}
 _LISTED = ("thing", "unknown", "trait")
@@ -32,10 +32,9 @@ def without_asides(tokens: list[Token], is_fact: Callable[[list[Token]], bool]) 
         tokens = tokens[len(lead) + 1 :]
     is_sweeping = any(token.role in ("anything", "tidy", "clear") for token in tokens)
     for clause in filter(None, map(_without_trimmings, _with_lists(list(speech.clauses(tokens))))):
-        start, end = clause[0].span[0], clause[-1].span[1]
         # "Put them all away, but the electronics are mine" is no mere remark.
         is_about_some = [token.role for token in clause[:2]] == ["the", "unknown"] and is_sweeping
-        is_doubt = english.mentions(tuple(w for t in clause for w in t.words), english.DOUBTS)
+        is_doubt = english.mentions(words_of(clause), english.DOUBTS)
         may_be_idle = not (has_asked and (link == "but" or is_about_some or is_doubt))
         is_said_first = not has_asked and link in ("stop", "comma")
         if is_about_speaker(clause) and is_fact(clause):
@@ -43,7 +42,7 @@ def without_asides(tokens: list[Token], is_fact: Callable[[list[Token]], bool]) 
         elif is_deed(clause) and may_be_idle:
             yield from _remark([token for token in clause if token.role != "region"], "remark")
         elif is_courtesy(clause, is_said_first):
-            yield Token("comma", span=(start, end))
+            yield Token("comma", span=span_of(clause))
         elif may_be_idle and is_remark(clause, is_said_first):
             yield from _remark(clause, "remark")
         else:
@@ -75,7 +74,7 @@ def _next_item(clauses: list[list[Token]]) -> int:
 
 def _remark(clause: list[Token], role: str) -> Iterator[Token]:
     """The things and places in it, for which "it" may stand afterwards."""
-    start, end, mentioned = clause[0].span[0], clause[-1].span[1], list[Token]()
+    (start, end), mentioned = span_of(clause), list[Token]()
     for at, token in enumerate(clause):
         rest = [each.role for each in clause[at + 1 : at + 3]]
         counts = token.role in ("number", "both", "all") and rest[:1] in (["thing"], ["adjective"])

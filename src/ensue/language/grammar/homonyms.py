@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ensue.language import english
-from ensue.language.grammar.speech import ACTIONS, IDLE
+from ensue.language.grammar.speech import ACTIONS, IDLE, PREPOSITIONS
 from ensue.language.lexicon import Lexicon, Token
 
-PREPOSITIONS = frozenset({"in", "on", "into", "onto", "to", "atop", "from"})
 DETERMINERS = {"the", "a", "all", "both", "number", "one", "other", "any", "some"}
 NOMINAL = {"thing", "region", "adjective", "trait", "unit", "other", "unknown", "lid", "ones"}
 OBJECTS = (DETERMINERS | {"thing", "adjective", "it", "them", "anything"}) - {"one"}

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import lark
 from lark.lexer import Lexer
 
-from ensue.language.grammar.homonyms import PREPOSITIONS
+from ensue.language.grammar.speech import PREPOSITIONS
 from ensue.language.lexicon import Lexicon, Token
 from ensue.model.domain import ANYTHING
 from ensue.model.files import DATA
@@ -19,7 +19,7 @@ from ensue.state.dialogue import Span
 class Place:
     preposition: str
     names: tuple[str, ...]
-    """Regions, or a tray. None for "there", and several for "the cupboard shelf"."""
+    """Regions, or a tray. Empty for "there", and two for "the cupboard shelf"."""
     span: Span
 
 

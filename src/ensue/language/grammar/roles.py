@@ -10,10 +10,9 @@ from ensue.language.grammar.homonyms import (
     HEADS,
     NOMINAL,
     OBJECTS,
-    PREPOSITIONS,
     in_context,
 )
-from ensue.language.grammar.speech import ACTIONS
+from ensue.language.grammar.speech import ACTIONS, PREPOSITIONS
 from ensue.language.lexicon import Lexicon, Token
 from ensue.model.domain import ANYTHING
 

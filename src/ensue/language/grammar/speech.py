@@ -10,13 +10,14 @@ from ensue.language.lexicon import Token
 ACTIONS = frozenset({*english.VERBS, "verb"})
 IDLE = frozenset({"filler", "epithet", "speaker", "wish", "me"})
 SLIGHT = frozenset({"filler", "away", "epithet", "only", "sorry", "greeting", "once"})
+PREPOSITIONS = frozenset({"in", "on", "into", "onto", "to", "atop", "from"})
 CONJUNCTIONS = frozenset({"because", "if", "before", "after"})
 NOUN_OPENERS = frozenset(
     {"the", "a", "all", "both", "it", "them", "one", "number", "thing", "anything"}
 )
 _MODALS = ("can", "could", "would", "will", "may", "might", "shall")
 _MARKS = {"comma", "stop", "and", "but", "then"}
-_PREPOSITIONS = {"in", "on", "into", "onto", "to", "atop", "with", "near", "there"}
+_SENDING = PREPOSITIONS - {"from"} | {"with", "near", "there"}
 
 
 def clauses(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -40,7 +41,7 @@ def directs(words: list[Token]) -> bool:
         {"thing", "anything", "it", "them"} & set(roles[:at])
         and {"thing", "region"} & set(roles[at:])
         for at, role in enumerate(roles)
-        if role in _PREPOSITIONS
+        if role in _SENDING
     )
 
 

@@ -81,6 +81,8 @@ def is_about_speaker(clause: list[Token]) -> bool:
 def is_deed(clause: list[Token]) -> bool:
     """Whether it tells what someone else does or did, as "I moved the mugs" does."""
     words = [token for token in content(clause) if token.role not in ("that", "because")]
+    if [token.text for token in clause[:2]] == ["i", "had"] and clause[2:]:
+        return clause[2].role in NOUN_OPENERS
     is_offer = clause[0].text in ("can", "could", "shall")
     if len(words) < 2 or words[1].role not in (*ACTIONS, "adjective") or is_offer:
         return False
@@ -90,9 +92,11 @@ def is_deed(clause: list[Token]) -> bool:
 
 
 def is_courtesy(clause: list[Token], is_said_first: bool) -> bool:
-    """Such as "if you don't mind", or "hello Jeeves"."""
+    """Such as "if you don't mind", "thanks for the drink" or "hello Jeeves"."""
     if clause[0].role in ("if", "after"):
         return all(token.role in _COURTESY or token.text == "can" for token in clause[1:])
+    if clause[0].text in ("thanks", "thank you") and clause[1:] and clause[1].role == "for":
+        return True
     if clause[0].text == "sorry" and clause[1:] and clause[1].words[0] in ("to", "for", "about"):
         return not REFERRING & {token.role for token in clause}
     words = content(clause)
