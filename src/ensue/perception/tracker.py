@@ -5,14 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
 import shapely
 
 from ensue.model.regions import supporting
 from ensue.model.site import Site
 from ensue.perception.association import (
-    TOUCHING,
-    VAGUE,
     associate,
     bears,
     covers,
@@ -23,27 +20,14 @@ from ensue.perception.association import (
     takes_place_of,
 )
 from ensue.perception.doubts import Doubts
-from ensue.state import geometry
+from ensue.perception.load import Load, gripped, is_in_hand, lump
+from ensue.perception.revision import dwarfs, revised, strays
 from ensue.state.belief import UNKNOWN, Detection, Observation, Track
 from ensue.state.geometry import Array, Pose, Prism
 from ensue.state.variables import ELSEWHERE, GRIPPER
 
 _HIDDEN_BASE = 0.09
 """This much of an object's lower part may be out of sight, as behind a container's wall."""
-_SAME_TOP = 0.015
-_WITHIN_HAND = 0.25
-_SHRUNK = 0.85
-_GLIMPSE = 0.5
-"""Shares of a track's area: below the first a detection is suspect, below the second no use."""
-_SHARPEST = 0.0025
-"""All measurements with finer pixels than this are equally good."""
-
-
-def _dwarfs(body: Track, bit: Track) -> bool:
-    """Whether one was seen whole, and the other only as a small glimpse."""
-    return (
-        body.whole and not bit.whole and bit.shape.polygon.area < _GLIMPSE * body.shape.polygon.area
-    )
 
 
 class Tracker:
@@ -56,9 +40,11 @@ class Tracker:
         self._counts: Counter[str] = Counter()
         self._glimpsed: set[str] = set()
         """The objects that have never been seen whole, nor held."""
-        self._carried: dict[str, Track] = {}
-        """The held object and what stands on it, when it was grasped."""
-        self._grasped_at = np.eye(4)
+        self._load: Load | None = None
+
+    @property
+    def _carried(self) -> list[str]:
+        return self._load.ids if self._load else []
 
     @property
     def held(self) -> Track | None:
@@ -75,53 +61,20 @@ class Tracker:
 
     def grasp(self, tcp: Pose, now: float) -> None:
         """The fingers have closed on something: the nearest object, or else one never seen."""
-        x, y, z = tcp[:3, 3]
-        point = shapely.Point(x, y)
-        near = [
-            track
-            for track in self.tracks.values()
-            if track.shape.polygon.dwithin(point, 0.05)
-            and track.shape.bottom - 0.01 < z < track.shape.top + 0.02
-        ]
-        gripped = [t for t in near if not t.lost and t.shape.box.is_within(tcp[:3, 3], 0.0)]
-        near = [t for t in near if not any(self._lies_in(each, t) for each in gripped)]
-        if near:
-            # The gripper is sent only for what has been seen whole.
-            track = min(
-                near,
-                key=lambda t: (t.lost, t.id in self._glimpsed, self._distance_to_grip(t, point)),
-            )
-        else:
-            lump = Prism(geometry.rectangle(geometry.pose(x, y), 0.07, 0.07), z - 0.07, z + 0.02)
-            track = self._create(Detection(UNKNOWN, lump, False, 1.0), now)
+        point = tcp[:3, 3]
+        track = gripped(point, self.tracks.values(), self._glimpsed, self._trays)
+        track = track or self._create(lump(point), now)
         self.tracks[track.id] = replace(track, region=GRIPPER, lost=False)
         self._take(track, tcp)
 
-    def _lies_in(self, inner: Track, outer: Track) -> bool:
-        """As a can does in a drawer, so that fingers round the one are within the other too."""
-        small, large = inner.shape.polygon, outer.shape.polygon
-        is_sure = inner.kind != UNKNOWN and inner.id not in self._glimpsed
-        return is_sure and 2 * small.area < large.area and large.contains(small)
-
     def _take(self, track: Track, tcp: Pose) -> None:
-        riders = [each for each in self.tracks.values() if each.region == track.id]
-        self._carried = {each.id: each for each in (track, *riders)}
+        self._load = Load(track, self.tracks.values(), tcp)
         self._glimpsed -= set(self._carried)
         self._handled |= set(self._carried)
-        self._grasped_at = tcp
-
-    def _distance_to_grip(self, track: Track, point: shapely.Point) -> float:
-        kind = self.site.domain.kinds.get(track.kind)
-        outline = track.shape.polygon
-        if kind and kind.tray:
-            return point.distance(outline.exterior)
-        return point.distance(outline if len(track.shape.relief) else outline.centroid)
 
     def carry(self, tcp: Pose) -> None:
-        motion = tcp @ geometry.invert(self._grasped_at)
-        for name, grasped in self._carried.items():
-            moved = grasped.moved(motion)
-            self.tracks[name] = replace(self.tracks[name], shape=moved.shape, parts=moved.parts)
+        for each in self._load.at(tcp) if self._load else ():
+            self.tracks[each.id] = replace(self.tracks[each.id], shape=each.shape, parts=each.parts)
 
     def shift(self, moves: dict[str, Pose]) -> None:
         """Regions have been found elsewhere, and what is in them goes along."""
@@ -140,7 +93,7 @@ class Tracker:
             track = self.tracks[name]
             self.tracks[name] = replace(track, whole=False, lost=fell)
         self.tracks[held.id] = replace(self.tracks[held.id], region=region, shape=shape)
-        self._carried = {}
+        self._load = None
         self._reidentify()
 
     def update(self, observation: Observation, tcp: Array) -> None:
@@ -170,7 +123,8 @@ class Tracker:
                 # Something in front of an object can make two of it.
                 alike = [each for each in matches.values() if each.kind == seen.kind]
                 twice = not observation.exact and made_of(seen, alike, self._trays)
-                if twice or self._is_in_hand(seen, tcp):
+                carried = [self.tracks[name] for name in self._carried]
+                if twice or is_in_hand(seen, carried, tcp, self.site):
                     continue
                 if self.doubts.bears_out(seen, observation):
                     self._create(seen, now)
@@ -213,17 +167,12 @@ class Tracker:
                 or 1.3 * track.resolution < seen.resolution
             ):
                 seen = replace(seen, kind=track.kind)
-            nameless, alike = (
-                seen.kind == UNKNOWN,
-                (each for each in named if each.kind == seen.kind),
-            )
-            bits_of = (
-                named
-                if nameless
-                else []
-                if seen.whole or track
-                else [each for each in alike if each.whole]
-            )
+            if seen.kind == UNKNOWN:
+                bits_of = named
+            elif seen.whole or track:
+                bits_of = []
+            else:
+                bits_of = [each for each in named if each.kind == seen.kind and each.whole]
             shown = made_of(seen, bits_of, self._trays)
             if shown and not any(is_missing(each.shape, frame) for each in shown):
                 glimpsed |= {each.id for each in shown}
@@ -236,7 +185,7 @@ class Tracker:
         seen = [each for each in self.tracks.values() if each.last_seen == now]
         for track in list(self.tracks.values()):
             loose = track.kind == UNKNOWN and track.id not in self._handled
-            bodies = (each for each in seen if each.kind != UNKNOWN or _dwarfs(each, track))
+            bodies = (each for each in seen if each.kind != UNKNOWN or dwarfs(each, track))
             if loose and made_of(track, list(bodies), self._trays):
                 del self.tracks[track.id]
 
@@ -248,15 +197,6 @@ class Tracker:
         # Poor glimpses are no ground for a search, and nor is what could not be known again.
         if track.id in self._glimpsed or (track.kind == UNKNOWN and track.id not in self._handled):
             del self.tracks[track.id]
-
-    def _is_in_hand(self, seen: Detection, tcp: Array) -> bool:
-        """Like what is carried and near the hand, unless it stands on something apart from it."""
-        carried = (self.tracks[name] for name in self._carried)
-        alike = [each for each in carried if seen.kind in (each.kind, UNKNOWN)]
-        if not alike or math.dist(seen.shape.centre, tcp) > _WITHIN_HAND:
-            return False
-        apart = not any(each.shape.polygon.dwithin(seen.shape.polygon, VAGUE / 2) for each in alike)
-        return not (apart and supporting(seen.shape, self.site.regions.items(), TOUCHING))
 
     def _settle(self, shape: Prism, name: str, above: float) -> tuple[str, Prism]:
         """The region under a shape, and the shape standing on its floor or on an object there."""
@@ -288,32 +228,10 @@ class Tracker:
 
     def _refresh(self, track: Track, seen: Detection, now: float) -> None:
         """Keep the better of the old measurement and the new, unless the object has moved."""
-        slack = 0.004 + 2 * max(seen.resolution, track.resolution)
-        strays = not track.shape.polygon.buffer(slack).contains(seen.shape.polygon)
-        sharp = seen.resolution <= 1.3 * max(track.resolution, _SHARPEST)
-        # A part that peeps out from behind something can look whole, but it is too small.
-        share = seen.shape.polygon.area / track.shape.polygon.area
-        if track.whole:
-            better = seen.whole and share >= _SHRUNK and (strays or sharp)
+        if better := revised(seen, track):
+            self._measured(track.id, better, track.first_seen, now)
         else:
-            elsewhere = not track.shape.polygon.dwithin(seen.shape.polygon, TOUCHING)
-            better = elsewhere or share >= (_GLIMPSE if seen.whole else 1.0)
-        # What was seen from another side, such as a handle, is not forgotten for being hidden.
-        inside = track.shape.polygon.buffer(seen.resolution + _SHARPEST).contains(
-            seen.shape.polygon
-        )
-        lacks = track.shape.polygon.hausdorff_distance(seen.shape.polygon) > slack
-        if better and inside and lacks and track.resolution <= 1.5 * seen.resolution + _SHARPEST:
-            seen = replace(seen, shape=replace(seen.shape, outline=track.shape.outline))
-        # From straight above only its top shows, and a tall thing would seem to float.
-        in_place = not track.lost and track.shape.polygon.intersects(seen.shape.polygon)
-        if in_place and abs(seen.shape.top - track.shape.top) < _SAME_TOP:
-            bottom = min(seen.shape.bottom, track.shape.bottom)
-            seen = replace(seen, shape=replace(seen.shape, bottom=bottom))
-        if better or track.lost:
-            self._measured(track.id, seen, track.first_seen, now)
-        else:
-            whole = track.whole and not strays
+            whole = track.whole and not strays(seen, track)
             self.tracks[track.id] = replace(track, whole=whole, last_seen=max(now, track.last_seen))
 
     def _was_glimpse_of(self, old: Track, new: Track) -> bool:
