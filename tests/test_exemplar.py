@@ -165,6 +165,12 @@ def test_meat_is_cooked_and_served_by_sight_with_no_needless_stop():
     assert Kind.SAFETY_STOP not in {event.kind for event in record.events}
 
 
+def test_a_drawer_that_shows_in_pieces_round_the_arm_is_still_filled():
+    record = run_trial(Trial("drawer", seed=1002, segmenter="exemplar"))
+    assert (record.result.success, record.truth.success) == (True, True)
+    assert Kind.FAILURE not in {event.kind for event in record.events}
+
+
 def test_the_guard_sees_a_hand_in_noisy_depth_that_comes_late(scene_file):
     hand = {"do": "hand", "during": "pick", "onset": 0.5}
     path = scene_file("m mug table", layout="workcell", robot="ur5", disturbances=[hand])

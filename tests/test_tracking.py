@@ -133,6 +133,58 @@ def test_a_nameless_glimpse_beside_the_grasped_object_is_not_taken_for_it(watche
     assert watcher.belief.held.id == "mug#1"
 
 
+def slab(kind, near, far, whole=True, height=0.05):
+    """Between two places along the table's y axis."""
+    outline = geometry.rectangle(geometry.pose(0.65, (near + far) / 2), 0.1, far - near)
+    return Detection(kind, Prism(outline, TABLE, TABLE + height), whole, 0.003)
+
+
+FRONT, HOST = slab("spam", -0.04, 0.0), slab("sugar", 0.0, 0.14)
+DRAWN_FRONT, DRAWN = slab("spam", -0.16, -0.12), slab("spam", -0.16, 0.0)
+
+
+def draw_out(watcher, rise=0.0):
+    """Move the front of something 12 cm away from what it is in."""
+    for _ in range(2):
+        watcher.see(FRONT, HOST, there=[MUG, TWIN, FRONT, HOST])
+    watcher.feel(-0.02, squeezing=True)
+    watcher.feel(-0.08, TABLE + 0.03 + rise, squeezing=True)
+    assert watcher.belief.held.id == "spam#1"
+    watcher.feel(-0.14, squeezing=True)
+    watcher.feel(-0.14)
+
+
+@pytest.mark.parametrize("rise", [0.0, 0.05], ids=["dragged", "lifted"])
+@pytest.mark.parametrize("kind", [UNKNOWN, "spam"])
+def test_what_shows_behind_a_thing_is_more_of_it_only_if_it_was_dragged(watcher, kind, rise):
+    draw_out(watcher, rise)
+    tail = slab(kind, -0.11, -0.02, whole=False, height=0.03)
+    for _ in range(2):
+        watcher.see(MUG, TWIN, DRAWN_FRONT, tail, HOST)
+    assert watcher.belief.tracks["spam#1"].whole == bool(rise)
+    assert len(watcher.places) == (5 if rise else 4)
+
+
+def test_a_thing_that_shows_more_of_itself_is_not_taken_for_its_nameless_piece(watcher):
+    for _ in range(2):
+        watcher.see(MUG, TWIN, DRAWN_FRONT, slab(UNKNOWN, -0.12, -0.04, whole=False))
+    assert "unknown#1" in watcher.places
+    for _ in range(2):
+        watcher.see(MUG, TWIN, DRAWN)
+    assert watcher.places == {"mug#1": -0.2, "mug#2": -0.3, "spam#1": -0.08}
+
+
+def test_a_blur_of_two_neighbours_is_a_measurement_of_neither(watcher):
+    draw_out(watcher)
+    for _ in range(2):
+        watcher.see(MUG, TWIN, DRAWN, HOST)
+    blur = slab(UNKNOWN, -0.135, 0.055, whole=False)
+    for _ in range(3):
+        watcher.see(MUG, TWIN, blur, there=[MUG, TWIN, DRAWN, HOST])
+    assert watcher.belief.tracks["spam#1"].whole
+    assert (watcher.places["spam#1"], len(watcher.places)) == (-0.08, 4)
+
+
 def test_a_tall_thing_stays_on_the_table_when_only_its_top_is_seen(watcher):
     tall = replace(MUG, shape=replace(MUG.shape, top=TABLE + 0.15))
     top = replace(tall, shape=replace(tall.shape, bottom=TABLE + 0.149), resolution=0.001)

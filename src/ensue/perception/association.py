@@ -22,6 +22,8 @@ _NAMELESS = 0.05
 """A track with no kind yet counts as so much further from a detection that has one."""
 _OVERLAP, _COVERED = 0.3, 0.75
 _ENGULFED = 0.9
+_STAKE = 0.25
+"""With this share of an outline, something is more to it than an error of measurement."""
 _SAME_HEIGHT = 0.012
 _EMPTY = _ASIDE = 0.004
 """Space is empty if the camera sees this far past it, and past what is this far to each side."""
@@ -51,6 +53,8 @@ def _mismatch(seen: Detection, track: Track) -> float:
     if seen.kind != track.kind:
         named = track.kind == UNKNOWN and _shared(a, b) > _OVERLAP * b.polygon.area
         return distance + _NAMELESS if named else _APART
+    if distance > _NAMELESS / 2 and track.kind != UNKNOWN and covers(seen, track):
+        return _NAMELESS / 2  # More of it shows, and a nameless piece may be nearer its middle.
     if not track.whole and is_object(track.region) and track.kind != UNKNOWN:
         return distance  # What rode on a tray may have slid to any part of it.
     # Two glimpses may be of an object's two ends.
@@ -100,6 +104,23 @@ def engulfs(seen: Detection, track: Track) -> bool:
     larger = a.polygon.area > b.polygon.buffer(_ASIDE).area
     there = a.top > b.top - _SAME_HEIGHT and _shared(a, b) > _ENGULFED * b.polygon.area
     return seen.kind == UNKNOWN and larger and there
+
+
+def straddles(seen: Detection, track: Track, other: Track) -> bool:
+    """Whether something nameless reaches from a track over one as tall that stands beside it."""
+    a, b, c = seen.shape, track.shape, other.shape
+    if seen.kind != UNKNOWN or abs(a.top - c.top) > _SAME_HEIGHT:
+        return False
+    beside = _shared(b, c) < _OVERLAP * min(b.polygon.area, c.polygon.area)
+    return beside and _shared(a, c) > _STAKE * a.polygon.area
+
+
+def trails(seen: Detection, track: Track, wake: shapely.Polygon) -> bool:
+    """Whether something adjoins a track, on the ground over which that was dragged."""
+    a, b = seen.shape.polygon, track.shape.polygon
+    if seen.kind not in (track.kind, UNKNOWN) or not a.dwithin(b, TOUCHING):
+        return False
+    return a.intersection(b).area < b.area / 2 and (a & (wake - b)).area > _STAKE * b.area
 
 
 def covers(seen: Detection, track: Track) -> bool:

@@ -1,7 +1,7 @@
 """What the gripper holds: which track the fingers have closed on, and where that goes with them."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import shapely
 
@@ -13,6 +13,7 @@ from ensue.state.belief import UNKNOWN, Detection, Track
 from ensue.state.geometry import Array, Pose, Prism
 
 _WITHIN_HAND = 0.25
+_LIFTED = 0.01
 
 
 def gripped(
@@ -59,9 +60,17 @@ class Load:
         self._grasped = [held, *(each for each in tracks if each.region == held.id)]
         self._into_hand = geometry.invert(tcp)
         self.ids = [each.id for each in self._grasped]
+        self._lifted = False
 
-    def at(self, tcp: Pose) -> Iterator[Track]:
-        return (each.moved(tcp @ self._into_hand) for each in self._grasped)
+    def follow(self, tcp: Pose) -> list[Track]:
+        """Each track, moved with the TCP."""
+        moved = [each.moved(tcp @ self._into_hand) for each in self._grasped]
+        self._lifted |= moved[0].shape.bottom > self._grasped[0].shape.bottom + _LIFTED
+        return moved
+
+    def wake(self, end: Prism) -> shapely.Polygon | None:
+        """The ground over which the held object has been dragged; None if it was lifted."""
+        return None if self._lifted else (self._grasped[0].shape.polygon | end.polygon).convex_hull
 
 
 def is_in_hand(seen: Detection, carried: Collection[Track], tcp: Array, site: Site) -> bool:

@@ -17,7 +17,9 @@ from ensue.perception.association import (
     fills,
     is_missing,
     made_of,
+    straddles,
     takes_place_of,
+    trails,
 )
 from ensue.perception.doubts import Doubts
 from ensue.perception.load import Load, gripped, is_in_hand, lump
@@ -41,6 +43,8 @@ class Tracker:
         self._glimpsed: set[str] = set()
         """The objects that have never been seen whole, nor held."""
         self._load: Load | None = None
+        self._dragged: tuple[str, shapely.Polygon] | None = None
+        """What was last let go of, and the ground that it went over, if it was never lifted."""
 
     @property
     def _carried(self) -> list[str]:
@@ -68,12 +72,12 @@ class Tracker:
         self._take(track, tcp)
 
     def _take(self, track: Track, tcp: Pose) -> None:
-        self._load = Load(track, self.tracks.values(), tcp)
+        self._load, self._dragged = Load(track, self.tracks.values(), tcp), None
         self._glimpsed -= set(self._carried)
         self._handled |= set(self._carried)
 
     def carry(self, tcp: Pose) -> None:
-        for each in self._load.at(tcp) if self._load else ():
+        for each in self._load.follow(tcp) if self._load else ():
             self.tracks[each.id] = replace(self.tracks[each.id], shape=each.shape, parts=each.parts)
 
     def shift(self, moves: dict[str, Pose]) -> None:
@@ -86,14 +90,15 @@ class Tracker:
     def release(self) -> None:
         """The fingers hold nothing any more. What was not resting on something has fallen."""
         held = self.held
-        assert held
+        assert held and self._load
         region, shape = self._settle(held.shape, held.id, above=0.015)
         fell = region == ELSEWHERE
         for name in self._carried:
             track = self.tracks[name]
             self.tracks[name] = replace(track, whole=False, lost=fell)
         self.tracks[held.id] = replace(self.tracks[held.id], region=region, shape=shape)
-        self._load = None
+        wake = self._load.wake(shape)
+        self._load, self._dragged = None, (held.id, wake) if wake else None
         self._reidentify()
 
     def update(self, observation: Observation, tcp: Array) -> None:
@@ -101,6 +106,7 @@ class Tracker:
         now = observation.stamp
         self.doubts.begin(observation)
         if not observation.exact:
+            observation = self._allow_for_drag(observation)
             self._join(observation.detections)
         resting = [each for each in self.tracks.values() if each.id not in self._carried]
         # Trays go first, so that what stands on them finds them in place.
@@ -135,6 +141,20 @@ class Tracker:
         self._drop_bits(now)
         self._reidentify()
 
+    def _allow_for_drag(self, frame: Observation) -> Observation:
+        """More of a dragged thing may have come out behind it, as a drawer's does.
+
+        While that shows as a piece of its own, the thing has not been seen whole.
+        """
+        if not self._dragged or not (track := self.tracks.get(self._dragged[0])):
+            return frame
+        rest = [each for each in frame.detections if not trails(each, track, self._dragged[1])]
+        if track.lost or len(rest) == len(frame.detections):
+            return frame
+        self.tracks[track.id] = replace(track, whole=False)
+        marked = (replace(each, whole=False) if fills(each, track) else each for each in rest)
+        return replace(frame, detections=tuple(marked))
+
     def _join(self, detections: Iterable[Detection]) -> None:
         """The parts of one thing may have been taken for several. The first of them stays."""
         for seen in detections:
@@ -156,10 +176,12 @@ class Tracker:
         kept, glimpsed = [], set()
         outlines = shapely.STRtree([each.shape.polygon for each in named])
         for seen in detections:
-            near = (named[at] for at in sorted(outlines.query(seen.shape.polygon)))
+            near = [named[at] for at in sorted(outlines.query(seen.shape.polygon))]
             track = next((each for each in near if fills(seen, each)), None)
             if track and track.id not in self._handled | self._glimpsed and engulfs(seen, track):
                 track = None  # Its outline would grow by what it touches.
+            if track and any(straddles(seen, track, each) for each in near):
+                track = None
             if track and (
                 seen.kind == UNKNOWN
                 or track.id in self._handled
