@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import struct
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -30,6 +31,7 @@ from ensue.language.lexicon import Lexicon
 from ensue.model.files import InputError
 from ensue.model.site import load_site
 from ensue.perception.clusters import Clusterer
+from ensue.perception.examples import enrolled
 from ensue.perception.frames import Frame, Picture
 from ensue.perception.stills import on_table
 from ensue.ros.bag import read_bag
@@ -192,7 +194,7 @@ def test_nothing_enrolled_is_lost_by_a_bad_input(tmp_path):
     two, _ = write_pair(tmp_path / "two", COLOURS, DEPTH)
     (cut := tmp_path / "cut.png").write_bytes(good.read_bytes()[:150])
     run("enroll", "brick", good)
-    (stored,) = (tmp_path / "examples").iterdir()
+    (stored,) = (tmp_path / "examples").glob("[!.]*")
     before = stored.read_bytes()
     for args, cause in (
         (("brick", good, cut), "cut.png"),
@@ -207,4 +209,12 @@ def test_nothing_enrolled_is_lost_by_a_bad_input(tmp_path):
     ):
         with pytest.raises(InputError, match=cause):
             run("enroll", *args, "--replace")
-    assert [each.read_bytes() for each in stored.parent.iterdir()] == [before]
+    assert [each.read_bytes() for each in stored.parent.glob("[!.]*")] == [before]
+
+
+def test_enrolments_at_one_time_keep_each_other_s_views(tmp_path):
+    good, _ = write_pair(tmp_path / "good", *drawn(LEFT))
+    run("enroll", "brick", good)
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda _: run("enroll", "brick", good), range(6)))
+    assert len(enrolled(["brick"])["brick"].features) == 7

@@ -14,13 +14,11 @@ from pydantic import Base64Bytes, Field
 
 from ensue.model import files, keeping
 from ensue.model.enrolled import file_of, user_folder
-from ensue.model.files import Entry, Format, InputError, Size, accessing, fold
+from ensue.model.files import Entry, Format, InputError, Size, fold
 from ensue.model.pretrained import PICTURES
-from ensue.perception.appearance import PALETTE, Cutout, cut_out, embed
+from ensue.perception.appearance import PALETTE, Cutout, embed
 from ensue.state.belief import UNKNOWN
 from ensue.state.geometry import Array
-
-__all__ = ["Cutout", "Examples", "cut_out", "enroll", "enrolled", "user_folder"]
 
 BUILT_IN = files.DATA / "examples"
 MAX_VIEWS = 400
@@ -92,23 +90,26 @@ def enroll(
     replace: bool = False,
     source: str = "",
 ) -> Path:
-    """Add views to a kind's file, which stays whole if anything fails."""
+    """Add views to a kind's file, which stays whole if anything fails or another adds at once."""
     path = file_of(kind, folder or user_folder())
     if fold(kind) in ("", UNKNOWN):
         raise InputError(f"{kind!r} cannot be the name of a kind")
     if not cutouts:
         raise InputError(f"there is no view of {kind} to enroll")
-    views = [each.model_dump(mode="json") for each in (() if replace else _views(path))]
-    if len(views) + len(cutouts) > MAX_VIEWS:
-        raise InputError(f"{path}: a kind may have {MAX_VIEWS} views, and it has {len(views)}")
-    for cutout, features in zip(cutouts, embed(cutouts), strict=True):
-        size = cutout.size and [round(float(side), 4) for side in cutout.size]
-        packed = _text(features / np.abs(features).max())
-        views.append({"size": size, "palette": _text(cutout.palette), "features": packed})
-    content = {"format": 1, "model": _model(), "source": source, "views": views}
-    text = yaml.safe_dump(content, sort_keys=False, default_flow_style=None)
-    with accessing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+    added = [
+        {
+            "size": cutout.size and [round(float(side), 4) for side in cutout.size],
+            "palette": _text(cutout.palette),
+            "features": _text(features / np.abs(features).max()),
+        }
+        for cutout, features in zip(cutouts, embed(cutouts), strict=True)
+    ]
+    with keeping.locked(path.parent):
+        views = [each.model_dump(mode="json") for each in (() if replace else _views(path))]
+        if len(views) + len(added) > MAX_VIEWS:
+            raise InputError(f"{path}: a kind may have {MAX_VIEWS} views, and it has {len(views)}")
+        content = {"format": 1, "model": _model(), "source": source, "views": views + added}
+        text = yaml.safe_dump(content, sort_keys=False, default_flow_style=None)
         keeping.replace(path, text.encode())
     return path
 
