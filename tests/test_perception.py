@@ -8,8 +8,10 @@ import pytest
 from ensue.bench.in_mujoco import Simulation
 from ensue.bench.trial import Trial
 from ensue.executive.verifier import Check, verify
+from ensue.model.files import InputError
 from ensue.perception.frames import Segment
 from ensue.perception.shapes import measure
+from ensue.sim.scene import load_scene
 from ensue.state import geometry
 from ensue.state.events import Kind
 from ensue.state.geometry import View
@@ -100,6 +102,13 @@ def test_what_has_slid_along_a_carried_plate_keeps_its_id(scene_file):
                 world.teleport("m", poses["p"] @ geometry.pose(-0.09 * side, 0, 0.007))
         assert slid
         assert list(simulation.referee.names.values()) == ["p", "m"]
+
+
+def test_a_scene_with_more_objects_than_labels_is_refused(scene_file):
+    mugs = (f"m{n} mug table" for n in range(200))
+    add = {"do": "add", "after": "pick", "kind": "mug", "at": "table"}
+    with pytest.raises(InputError, match="there are 256, and a label image tells 255 apart"):
+        load_scene(scene_file(*mugs, disturbances=[add | {"name": f"n{n}"} for n in range(56)]))
 
 
 def test_stray_depth_at_a_mask_s_edge_does_not_stretch_the_object():

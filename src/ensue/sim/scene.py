@@ -162,6 +162,11 @@ class Scene(Entry):
             require("jammed", "container", name, self.layout.containers)
         if list(self.site.domain.kinds) != list(domain.kinds):
             raise ValueError("site: its domain must have the same kinds as the layout's")
+        if len(self.cast) >= INSTANCES:
+            raise ValueError(
+                f"objects: with distractors and those that are added there are {len(self.cast)}, "
+                f"and a label image tells {INSTANCES - 1} apart"
+            )
         simulated = [name for name, kind in domain.kinds.items() if kind.parts]
         for each in self.cast:
             require(f"objects.{each.name}.kind", "kind", each.kind, simulated)
