@@ -38,12 +38,13 @@ def _kind(given: str, domain: Domain) -> str:
 def _live(options: argparse.Namespace) -> list[Cutout]:
     from ensue.ros.viewfinder import viewfinder
 
-    cameras = load_robot(options.robot).cameras
+    robot = load_robot(options.robot)
+    cameras = robot.cameras
     name = fold(options.camera or next(iter(cameras)))
     if name not in cameras:
         raise InputError(f"--camera: {unknown('camera', name, cameras)}")
     asking, cutouts = sys.stdin.isatty() and not options.json, list[Cutout]()
-    with viewfinder(load_robot(options.robot), name, options.namespace) as take:
+    with viewfinder(robot, name, options.namespace) as take:
         while not cutouts or (asking and len(cutouts) < examples.MAX_VIEWS):
             if asking:
                 say(f"View {len(cutouts) + 1}: turn it, and stand it in the middle of the picture.")

@@ -16,21 +16,24 @@ from ensue.state import geometry
 from ensue.state.belief import UNKNOWN
 
 
-def recorded(sources: list[Path], options: argparse.Namespace, **topics: None) -> list[Frame]:
-    """Frames from one bag, or with ``--intrinsics`` from colour and depth files in turn."""
+def recorded(sources: list[Path], options: argparse.Namespace, boxes: bool = False) -> list[Frame]:
+    """Frames from one bag, or with ``--intrinsics`` from colour and depth files in turn.
+
+    With ``boxes``, a detector's topic is read from the bag too.
+    """
     if options.intrinsics is None:
         if len(sources) > 1 or sources[0].suffix.lower() in (".png", ".jpg", ".jpeg"):
             raise InputError("give one bag, or else COLOUR DEPTH --intrinsics FX,FY,CX,CY")
         from ensue.ros.bag import read_bag
 
-        given = {name: getattr(options, name) for name in ("depth", "color", *topics)}
-        frames = read_bag(sources[0], options.frames, **given)
-    elif len(sources) % 2:
+        topics = {"detections": options.detections} if boxes else {}
+        return read_bag(
+            sources[0], options.frames, depth=options.depth, color=options.color, **topics
+        )
+    if len(sources) % 2:
         raise InputError("--intrinsics: give the pictures in pairs, each colour before its depth")
-    else:
-        pairs = zip(sources[::2], sources[1::2], strict=True)
-        frames = [stills.read_pair(*pair, options.intrinsics) for pair in pairs]
-    return list(frames)
+    pairs = zip(sources[::2], sources[1::2], strict=True)
+    return [stills.read_pair(*pair, options.intrinsics) for pair in pairs]
 
 
 def _objects(segmenter: Segmenter, frame: Frame) -> Iterator[tuple[Segment, Report]]:
@@ -65,8 +68,7 @@ def main(options: argparse.Namespace) -> Outcome:
         raise InputError("--segmenter: labels needs a simulator; try exemplar")
     if reads == "detections" and options.intrinsics:
         raise InputError("--segmenter: detections needs a bag with the detector's topic in it")
-    wanted = {"detections": None} if reads == "detections" else {}
-    frames = recorded(options.sources, options, **wanted)
+    frames = recorded(options.sources, options, boxes=reads == "detections")
     frames = [stills.on_table(frame, options.depth_factor) for frame in frames]
     segmenter = make_segmenter(options.segmenter, Setup(domain))
     folder, reports = run_folder(options, "perceive"), []

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 
 from ensue.model.files import InputError
 from ensue.model.pretrained import PICTURES
-from ensue.perception.frames import Colours, Frame, Mask, Picture, Segment
+from ensue.perception.frames import Colours, Mask, Picture
 from ensue.state.geometry import Array
 
 _SIDE = 70
@@ -47,7 +47,11 @@ class Cutout:
 
     @cached_property
     def palette(self) -> Array:
-        return palette_of(self.colours[self.mask])
+        """Quantiles of its pixels along four axes of hue, and of their brightness."""
+        colours = self.colours[self.mask]
+        shown = shades(colours[:: len(colours) // 400 + 1])
+        axes = np.vstack([_HUES @ shown.T[:2], shown.T[2]])
+        return np.sort(axes)[:, (_SHARES * len(shown)).astype(int)].ravel()
 
     def isolated(self) -> "Cutout":
         """With its own middling colour in place of whatever else shows within its outline."""
@@ -78,13 +82,6 @@ def shades(colours: NDArray[np.uint8]) -> Array:
     return np.vstack([_OPPONENT @ shown.T / bright, _BRIGHTNESS * np.log(bright)]).T
 
 
-def palette_of(colours: NDArray[np.uint8]) -> Array:
-    """Quantiles of some pixels (N x 3) along four axes of hue, and of their brightness."""
-    shown = shades(colours[:: len(colours) // 400 + 1])
-    axes = np.vstack([_HUES @ shown.T[:2], shown.T[2]])
-    return np.sort(axes)[:, (_SHARES * len(shown)).astype(int)].ravel()
-
-
 def cut(picture: Picture, points: Array, size: tuple[float, float, float] | None) -> Cutout | None:
     """Where points of an object show in a picture; None if most of them do not."""
     places = np.rint(picture.project(points))
@@ -98,14 +95,6 @@ def cut(picture: Picture, points: Array, size: tuple[float, float, float] | None
     down, across = np.diff(picture.project(points[0] + [[0, 0, 0], [0, 0, 0.01]]), axis=0)[0]
     turn = math.degrees(math.atan2(across, -down))
     return Cutout(picture.colours[top:bottom, left:right], mask, size, turn)
-
-
-def cut_out(frame: Frame, segment: Segment) -> Cutout | None:
-    """Of a segment that a ``Clusterer`` has found. None if the colour image does not show it."""
-    points = frame.cleaned().view.grid()[segment.window][segment.mask]
-    return cut(
-        frame.need_picture(), points, segment.found.shape.box.size if segment.found else None
-    )
 
 
 @functools.cache

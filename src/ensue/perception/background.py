@@ -16,7 +16,6 @@ from ensue.perception.frames import Frame, Mask
 from ensue.perception.lids import LidGauge
 from ensue.perception.noise import deviation
 from ensue.perception.tabletop import Bend, find_table
-from ensue.perception.tabletop import levelled as levelled
 from ensue.state import geometry
 from ensue.state.belief import SIGHT
 from ensue.state.geometry import Array, Box, Solids
@@ -171,7 +170,8 @@ class Furnished:
 
     def _angle(self, container: str, frame: Frame) -> float:
         angle = self._gauges[container].read(frame.view)
-        angle = frame.belief.lid_angle(container) or 0.0 if angle is None else angle
+        if angle is None:
+            angle = frame.belief.lid_angle(container) or 0.0
         return angle if angle > SHUT else 0.0
 
     def _own(self, frame: Frame, points: Array) -> Mask:

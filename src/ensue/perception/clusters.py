@@ -13,13 +13,11 @@ from scipy.spatial import KDTree
 from ensue.model.robot import Robot
 from ensue.model.site import Site
 from ensue.perception import rims
-from ensue.perception.background import TALLEST, Furnished, Tabletop, foreground, levelled
+from ensue.perception.background import TALLEST, Furnished, Tabletop, foreground
 from ensue.perception.frames import Frame, Mask, Segment
 from ensue.perception.shapes import detection_of
 from ensue.state.belief import UNKNOWN, Detection
 from ensue.state.geometry import Array
-
-__all__ = ["Cluster", "Clusterer", "levelled", "things_in"]
 
 _GAP, _GAP_PIXELS = 0.008, 2.5
 """Points further apart than both of these are on different things."""
@@ -186,9 +184,6 @@ class Clusterer:
 
     def clusters(self, frame: Frame) -> list[Cluster]:
         return things_in(self.groups(frame))
-
-    def find(self, frame: Frame) -> list[Segment]:
-        return [each.segment() for each in self.clusters(frame)]
 
 
 def things_in(groups: list[Cluster]) -> list[Cluster]:

@@ -23,6 +23,14 @@ _STEADY = (0.002, 0.003)
 _LEAST_VALID = 0.1
 
 
+def project(camera: Pose, intrinsics: tuple[float, ...], points: Array) -> Array:
+    """The row and the column (... x 2) at which points in the map frame show; NaN if behind."""
+    fx, fy, cx, cy = intrinsics
+    x, y, z = np.moveaxis(geometry.apply(geometry.invert(camera), points), -1, 0)
+    z = np.where(z > 0, z, np.nan)
+    return np.stack([fy * y / z + cy, fx * x / z + cx], axis=-1)
+
+
 def is_steady(before: Pose, camera: Pose) -> bool:
     """Whether an image can be used, given where its camera was ``SHUTTER`` seconds before."""
     return all(np.less(geometry.separation(before, camera), _STEADY))
@@ -54,11 +62,7 @@ class Picture:
     colours: Colours
 
     def project(self, points: Array) -> Array:
-        """The row and the column (... x 2) at which points in the map frame show; NaN if behind."""
-        fx, fy, cx, cy = self.intrinsics
-        x, y, z = np.moveaxis(geometry.apply(geometry.invert(self.pose), points), -1, 0)
-        z = np.where(z > 0, z, np.nan)
-        return np.stack([fy * y / z + cy, fx * x / z + cx], axis=-1)
+        return project(self.pose, self.intrinsics, points)
 
     def colours_at(self, points: Array) -> Colours:
         """Of points in the map frame (N x 3). One out of view has that of the image's edge."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from ensue.perception.frames import Picture
+from ensue.perception.frames import Picture, project
 from ensue.state.belief import Track
 from ensue.state.geometry import Pose
 
@@ -47,11 +47,11 @@ class KeyFrame:
 
     def marks(self, tracks: Iterable[Track]) -> list[Mark]:
         """Of those whose middles lie in the field of view, hidden or not."""
-        lens, found = Picture(self.stamp, self.pose, self.intrinsics, np.empty(0, np.uint8)), []
+        found = []
         for track in tracks:
             shape = track.shape
             corners = [(*at, z) for at in shape.outline.tolist() for z in (shape.bottom, shape.top)]
-            places = lens.project(np.array(corners))[:, ::-1]
+            places = project(self.pose, self.intrinsics, np.array(corners))[:, ::-1]
             low, high, size = places.min(axis=0), places.max(axis=0), (self.width, self.height)
             if np.all((low + high > 0) & ((low + high) / 2 < size)):
                 left, top, right, bottom = np.clip([low, high], 0, size).astype(int).flat

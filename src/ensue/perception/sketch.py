@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from ensue.model.site import Site
+from ensue.perception.frames import project
 from ensue.state import geometry
 from ensue.state.geometry import Array, Box, View
 
@@ -60,10 +61,9 @@ def _outlines(site: Site) -> Iterator[tuple[str, list[Box], str]]:
 
 def _project(view: View, points: Array) -> Array:
     """Pixels of the picture, and NaN for points that are hidden or out of sight."""
-    fx, fy, cx, cy = view.intrinsics
-    local = geometry.apply(geometry.invert(view.pose), points)
-    ahead = np.where(view.beyond(points) > -_HIDDEN, local[..., 2], np.nan)[..., None]
-    return (local[..., :2] / ahead * (fx, fy) + (cx + 0.5, cy + 0.5)) * _WIDTH / view.depth.shape[1]
+    places = project(view.pose, view.intrinsics, points)[..., ::-1] + 0.5
+    shown = view.beyond(points)[..., None] > -_HIDDEN
+    return np.where(shown, places * _WIDTH / view.depth.shape[1], np.nan)
 
 
 def _shaded(view: View) -> NDArray[np.uint8]:

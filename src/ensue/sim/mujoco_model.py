@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from ensue.model.kinds import Slide
 from ensue.model.robot import Robot
-from ensue.sim import cloth, solids
+from ensue.sim import cloth, solids, spectator
 from ensue.sim.controllers import driven
 from ensue.sim.scene import Scene
 from ensue.sim.solids import Solid
@@ -34,8 +34,13 @@ def placement(pose: Pose) -> dict[str, object]:
     }
 
 
+def bodies(scene: Scene) -> dict[str, str]:
+    """The name of each object's body or flex, by its name in the scene."""
+    return {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
+
+
 def build(scene: Scene) -> mujoco.MjModel:
-    """Objects are the bodies or flexes ``object N``, in the cast's order; lids ``lid NAME``."""
+    """Objects are named as ``bodies`` gives, and lids ``lid NAME``."""
     spec, site = _robot(scene.robot, scene.start), scene.layout
     spec.option.timestep = STEP
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
@@ -46,7 +51,7 @@ def build(scene: Scene) -> mujoco.MjModel:
     spec.visual.quality.offsamples = spec.visual.quality.shadowsize = 0
     spec.visual.quality.numslices, spec.visual.quality.numstacks = 20, 8
     spec.visual.quality.numquads = 1
-    sizes = np.array([(640, 480), *(each.size for each in scene.robot.cameras.values())])
+    sizes = np.array([spectator.SIZE, *(each.size for each in scene.robot.cameras.values())])
     spec.visual.global_.offwidth, spec.visual.global_.offheight = sizes.max(axis=0)
     spec.visual.headlight.ambient, spec.visual.headlight.diffuse = [0.35] * 3, [0.35] * 3
     world = spec.worldbody
@@ -69,7 +74,7 @@ def build(scene: Scene) -> mujoco.MjModel:
         _add_solids(lid, solids.lid_solids(container), solids.LID_MASS)
         spec.add_exclude(bodyname1="world", bodyname2=lid.name)
     _add_solids(world.add_body(name="hand", mocap=True, **placement(solids.OFFSTAGE)), solids.HAND)
-    names = {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
+    names = bodies(scene)
     for item in sorted(scene.cast, key=lambda each: bool(scene.kind_of(each).slides)):
         kind = scene.kind_of(item)
         if kind.cloth:

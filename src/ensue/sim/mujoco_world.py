@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from ensue.local.hardware import Images
 from ensue.motion.collisions import CollisionScene
-from ensue.sim import mujoco_model, solids
+from ensue.sim import mujoco_model, solids, spectator
 from ensue.sim.arrangement import Placed, waiting_pose
 from ensue.sim.cloth import Sheet
 from ensue.sim.controllers import Controllers, driven
@@ -62,7 +62,7 @@ class MujocoWorld:
         self.controllers = Controllers(scene.robot)
         self._driven = np.array([model.joint(name).qposadr[0] for name in driven(scene.robot)])
         self._arm = np.array([model.joint(name).dofadr[0] for name in scene.robot.joints])
-        self._bodies = {item.name: f"object {index}" for index, item in enumerate(scene.cast)}
+        self._bodies = mujoco_model.bodies(scene)
         kinds = scene.layout.domain.kinds
         self._sheets = {
             body: Sheet(model, data, body, kinds[item.kind])
@@ -286,4 +286,4 @@ class MujocoWorld:
         camera.azimuth, camera.elevation = np.degrees(
             [np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))]
         )
-        return self._render(camera, 640, 480, segment=False)[0]
+        return self._render(camera, *spectator.SIZE, segment=False)[0]
