@@ -7,12 +7,14 @@ import sys
 import threading
 
 import pytest
+import yaml
 from recordings import LEFT
 from test_live_camera import Camera
 
 from ensue.bench.in_gazebo import live_graph
 from ensue.cli import record
 from ensue.cli.main import parser
+from ensue.model import files
 from ensue.model.files import InputError
 from ensue.model.robot import load_robot
 from ensue.ros.bag import open_bag
@@ -38,6 +40,15 @@ def test_a_simulated_take_is_put_after_those_that_are_there(tmp_path):
     )
     assert take.simulated
     assert next(iter(take.frames())).labels.any()
+
+
+def test_a_take_in_which_the_demonstrator_failed_is_not_usable(tmp_path):
+    scene = yaml.safe_load(files.locate("scene", "button").read_text())
+    scene["expect"]["button"]["slid"] = 0.05
+    (tmp_path / "deep.yaml").write_text(yaml.safe_dump(scene))
+    succeeded, report = run(tmp_path / "takes", "--scene", tmp_path / "deep.yaml", "--takes", 1)
+    assert (succeeded, report["usable"]) == (False, 0)
+    assert "the demonstrator failed (button" in report["takes"][0]["cause"]
 
 
 @pytest.mark.parametrize(

@@ -54,30 +54,35 @@ class _Session:
         return sum(each["usable"] for each in self.takes)
 
     @contextlib.contextmanager
-    def take(self) -> Iterator[tuple[int, Path]]:
-        """Gives the next number and its path, and then checks the bag that has been put there."""
+    def take(self) -> Iterator[tuple[int, Path, Report]]:
+        """Gives the next number, its path and its report, and then checks the bag that is there.
+
+        A take whose report has been given a ``cause`` meanwhile is unusable for that.
+        """
         found = (re.fullmatch(r"take-([0-9]{1,9})", each.name) for each in self.folder.iterdir())
         number = 1 + max((int(each[1]) for each in found if each), default=0)
         path = self.folder / f"take-{number:03d}"
+        report: Report = {"path": str(path)}
         try:
-            yield number, path
+            yield number, path, report
         except KeyboardInterrupt:
             if path.exists():
                 say(f"\n{path} is kept as far as it got. Delete it if it is not the whole task.")
             raise
-        self.takes.append({"path": str(path)} | self._check(path))
+        report |= {} if "cause" in report else self._check(path)
+        self.takes.append(report | {"usable": "cause" not in report})
+        if "cause" in report:
+            say(f"{path} is not usable: {report['cause']}", "red")
 
     def _check(self, path: Path) -> Report:
         try:
             take = read_take(path, self.robot, self.site, offer(self.segmenter).reads)
             shows = list(map(str, watch(take, self.robot, self.site, self.segmenter)))
         except InputError as error:
-            cause = str(error).removeprefix(f"{path}: ")
-            say(f"{path} is not usable: {cause}", "red")
-            return {"usable": False, "cause": cause}
+            return {"cause": str(error).removeprefix(f"{path}: ")}
         seconds = take.bodies[-1].stamp - take.bodies[0].stamp
         say(f"{path} is usable: in {seconds:.0f} s, it {', then '.join(shows)}", "green")
-        return {"usable": True, "seconds": round(seconds, 2), "shows": shows}
+        return {"seconds": round(seconds, 2), "shows": shows}
 
 
 def _line(visitor: "Visitor", limit: float = float("inf")) -> str | None:
@@ -115,7 +120,7 @@ def _listen(session: _Session, options: argparse.Namespace) -> None:
                 say(f"{which}: press Enter to start, or q and Enter to finish.", "bold")
                 if _line(visitor) in (None, "q", "quit"):
                     return
-            with session.take() as (_, path), recorder.into(path):
+            with session.take() as (_, path, _), recorder.into(path):
                 if options.duration:
                     say(f"Recording for {options.duration:g} s.")
                     visitor.spin(options.duration)
@@ -149,7 +154,7 @@ def _simulated(options: argparse.Namespace) -> _Session:
         raise InputError("--segmenter: no detector runs in a simulation")
     session = _Session(options.folder, scene.robot, scene.site, segmenter)
     for _ in range(options.takes):
-        with session.take() as (number, path):
+        with session.take() as (number, path, report):
             seed = (options.seed or 0) + number - 1
             style = options.style or list(STYLES)[(number - 1) % len(STYLES)]
             arrange(scene, seed, options.scene)
@@ -171,9 +176,10 @@ def _simulated(options: argparse.Namespace) -> _Session:
                 )
                 write_take(path, shown.take, scene.robot)
                 truth = shown.judgement
-        session.takes[-1] |= {"seed": seed, "style": style, "succeeded": truth and truth.success}
-        if truth and truth.success is False:
-            say(f"  The demonstrator failed: {'; '.join(truth.unmet + truth.violations)}", "red")
+            report |= {"seed": seed, "style": style, "succeeded": truth and truth.success}
+            if truth and truth.success is False:
+                faults = "; ".join(truth.unmet + truth.violations)
+                report["cause"] = f"the demonstrator failed ({faults}), so delete it"
     return session
 
 
