@@ -22,7 +22,7 @@ from ensue.tools.runner import Steps, argument, finish
 
 _DROP = 0.003
 """How far above the surface the object is let go."""
-_SAG = 0.03
+SAG = 0.03
 """How far from where it is believed to be a load may be, if it has sagged or swung."""
 _LIFT = 0.125
 _SHELF_LIFT = 0.025
@@ -100,7 +100,7 @@ def lower(arm: Arm, path: Path, spot: Pose, setting: Setting) -> Steps[None]:
         yield from arm.mover.ease(path, setting)
     except ToolError as error:
         short = math.dist(arm.senses.body.tcp[:3, 3], spot[:3, 3])
-        if error.outcome.code is not Fault.RESISTED or short > _SAG:
+        if error.outcome.code is not Fault.RESISTED or short > SAG:
             raise
 
 
@@ -126,7 +126,7 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
             fault = Fault.NO_PATH if out else fault
             if out and (paths := arm.reach(out[-1], body.gap, load)):
                 carrying, spot = Setting(arm.senses.belief, load), arm.scene.pose(out[0])
-                left = [box.moved(spot).widened(_SAG) for box in load.boxes]
+                left = [box.moved(spot).widened(SAG) for box in load.boxes]
                 ranking.announce(arm, call, load, spot, gap, (yield from judge([out])))
                 yield from arm.mover.travel(paths, carrying)
                 yield from lower(arm, out[::-1], spot, carrying)

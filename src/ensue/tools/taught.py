@@ -22,7 +22,7 @@ from ensue.tools.contact import in_contact, withdraw
 from ensue.tools.lesson import MODEL, Lesson, offset_by
 from ensue.tools.mover import Setting
 from ensue.tools.own_policies import OwnPolicies
-from ensue.tools.place import lower
+from ensue.tools.place import SAG, lower
 from ensue.tools.runner import Steps, finish
 
 _DROP = geometry.pose(z=0.002)
@@ -105,7 +105,7 @@ def _carry(arm: Arm, lesson: Lesson) -> Steps[None]:
     yield from arm.mover.ease(way.lift, carrying)
     yield from arm.mover.travel(way.reach, carrying)
     yield from lower(arm, way.inward, way.tcp, carrying)
-    left = [box.moved(arm.senses.body.tcp) for box in load.boxes]
+    left = [box.moved(arm.senses.body.tcp).widened(SAG) for box in load.boxes]
     yield from _release(arm, lesson)
     yield from withdraw(arm, lesson, left)
 
