@@ -2,6 +2,7 @@
 
 import pickle
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import yaml
 
 from ensue.bench.in_mujoco import Simulation, run_trial
 from ensue.bench.trial import Trial
+from ensue.executive.guard import Guard
 from ensue.language.reader import Reader
 from ensue.learning.feedback import revised
 from ensue.learning.soundness import distinct
@@ -19,6 +21,7 @@ from ensue.model.profiles import Profile
 from ensue.model.repertoire import Repertoire, task_name
 from ensue.model.site import load_site
 from ensue.planning.situation import Situation
+from ensue.state import geometry
 from ensue.state.belief import Belief
 from ensue.state.calls import Fault
 from ensue.state.dialogue import NeedsAnswer
@@ -208,6 +211,40 @@ def test_a_spoilt_file_stops_no_request_that_is_not_for_its_task(repertoire):
         )
 
 
+def test_a_task_for_another_site_names_what_is_lacking_and_hides_no_other_request():
+    with Simulation(Trial("K1", 1)) as simulation:
+        for task in ("heat the pot", Task(goal=(Clause(POT, True, "done"),))):
+            assert "no kind or region 'pot' or 'stove'" in simulation.run(task).result.message
+        assert simulation.run(Task("stash the spam in the cupboard", plan_only=True)).result.plan
+
+
+def test_the_journal_is_brought_up_to_date_once_a_tick_and_is_not_read_back():
+    with Simulation(Trial("button", 1)) as simulation:
+        memory = simulation.agent.executive.memory
+        memory.save, memory.journal.events = Mock(wraps=memory.save), Mock(return_value=[])
+        run = simulation.begin("press the button")
+        while not simulation.world.controllers.arm.moving:
+            simulation.step()
+        before = memory.save.call_count
+        run.step(simulation.world.now, simulation.agent.belief)
+        assert (memory.save.call_count - before, memory.journal.events.called) == (1, False)
+
+
+def test_a_load_that_has_sagged_is_no_obstacle_to_the_hand_that_leaves_it(monkeypatch):
+    intents, expect = [], Guard.expect
+    monkeypatch.setattr(Guard, "expect", lambda *given: intents.append(given[1]) or expect(*given))
+    with Simulation(Trial("pot", 4)) as simulation:
+        simulation.begin("heat the pot")
+        while not any(
+            e.kind is Kind.STAGE_DONE and "carry" in e.message for e in simulation.step()
+        ):
+            pass
+        pot = simulation.agent.belief.tracks["pot#1"].shape
+    laden = max(n for n, each in enumerate(intents) if each.load_radius)
+    rim = geometry.apply(pot.box.pose, np.diag(np.add(pot.box.size, 0.04) / 2)[:2])
+    assert geometry.Solids(intents[laden + 1].expected, 0.0).contain(rim).all()
+
+
 def test_feedback_changes_the_tolerance_and_the_order(repertoire):
     task = repertoire.load(DRAWER)
     tight = revised(task, "Within 5 mm.", "drag drawer")
@@ -329,6 +366,16 @@ def test_a_rollback_goes_by_number_though_files_are_removed_or_added(repertoire)
     assert repertoire.roll_back(POT, 2).stages["carry_pot"].motion.speed == 0.02
     assert list(repertoire.revisions(POT)) == [2, 3, 4, 5]
     assert POT in repertoire.taught(load_site("worktop")).domain.tasks
+
+
+def test_a_rollback_revives_no_variable_that_another_task_has_taken(repertoire):
+    pot = repertoire.load(POT)
+    repertoire.keep(POT, repertoire.load(CLOTH))
+    repertoire.keep("warm_the_pan", pot)
+    with pytest.raises(InputError, match="pot_grasped: the task warm_the_pan has taken"):
+        repertoire.roll_back(POT)
+    repertoire.path("warm_the_pan").unlink()
+    assert repertoire.roll_back(POT).variables == pot.variables
 
 
 def test_another_order_suits_arguments_that_were_renamed(repertoire):

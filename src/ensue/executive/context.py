@@ -12,7 +12,7 @@ from ensue.executive.verifier import Check, Verdict
 from ensue.model.repertoire import Repertoire
 from ensue.model.site import Site
 from ensue.planning.goals import Goal, Meaning
-from ensue.planning.operators import Effect, State
+from ensue.planning.operators import Effect, State, holds
 from ensue.planning.situation import Situation
 from ensue.state.belief import Belief
 from ensue.state.calls import Fault, Job, ToolCall
@@ -123,7 +123,9 @@ class Context(Timed):
     delicate: set[str] = field(default_factory=set)
     """The objects and containers that are handled slowly for the rest of the task."""
     _situation: tuple[Any, Situation] | None = None
+    _journalled: list[Event] = field(default_factory=list)
     _committed: int = 0
+    """How many of ``events`` are in the journal."""
     _meaning: Meaning = field(default_factory=Meaning)
 
     @property
@@ -157,6 +159,9 @@ class Context(Timed):
             self._situation = inputs, Situation(self.site, *inputs)
         return self._situation[1]
 
+    def holds(self, condition: Condition) -> bool:
+        return holds(condition, self.situation.state)
+
     def remember(self, changes: State) -> None:
         self.memory.remember(changes, self.belief)
 
@@ -171,6 +176,7 @@ class Context(Timed):
             discard=new.discard,
         )
         self.task_id, self.stages_begun = entry.id, entry.stages
+        self._journalled = self.memory.journal.events(entry.id)
         self.began = min(self.began, entry.began) if entry.stages else self.began
         self._meaning, self.question = entry.meaning, entry.meaning.question
 
@@ -184,20 +190,21 @@ class Context(Timed):
             self._meaning = meaning
         if fresh := self.events[self._committed :]:
             self.memory.journal.append(self.task_id, fresh)
+            self._journalled += fresh
             self._committed = len(self.events)
 
     def hand_out(self) -> tuple[Event, ...]:
         """The events so far, as far as they are in the journal."""
-        with contextlib.suppress(TaskError):  # The task's own commit reports it.
-            self.commit()
+        if self._committed < len(self.events):  # The work, which commits its own, has ended.
+            with contextlib.suppress(TaskError):  # The task's last commit reports it.
+                self.commit()
         count, self._committed = self._committed if self.task_id else len(self.events), 0
         events, self.events = self.events[:count], self.events[count:]
         return tuple(events)
 
     def story(self) -> list[Event]:
         """The task's events so far, with those from before a crash."""
-        kept = self.memory.journal.events(self.task_id) if self.task_id else []
-        return kept + self.events[self._committed :]
+        return self._journalled + self.events[self._committed :]
 
     def report_model_errors(self) -> None:
         while self.model and self.model.tally.errors:

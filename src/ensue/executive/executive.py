@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from ensue.executive.admission import check_fields, check_taught, earlier, naming_lacks
 from ensue.executive.agenda import Agenda
 from ensue.executive.attesting import verifiers
 from ensue.executive.context import Context, Robot, Settings
@@ -14,7 +15,6 @@ from ensue.executive.journal import Entry, Journal
 from ensue.executive.memory import LongTerm
 from ensue.executive.mission import Mission
 from ensue.executive.strangers import as_named
-from ensue.language.lexicon import check_length
 from ensue.language.reader import Reader
 from ensue.model.profiles import Profile, Profiles
 from ensue.model.regions import SHUT
@@ -31,7 +31,7 @@ from ensue.state.dialogue import Reading
 from ensue.state.events import Event
 from ensue.state.task import ErrorCode, Progress, Result, Task, TaskError
 from ensue.state.variables import Condition, Variable
-from ensue.tools.runner import SLOWEST, Steps
+from ensue.tools.runner import Steps
 
 if TYPE_CHECKING:  # Its client is an optional extra.
     from ensue.llm.adviser import Adviser
@@ -212,7 +212,8 @@ class TaskRun:
         context.memory.forget_vanished(context.belief, lost_too=entry is None)
         if not context.settings.discovery:
             self._visible = set(context.belief.tracks)
-        yield from self._conversation.understand()
+        with naming_lacks(context, executive.reader):
+            yield from self._conversation.understand()
         if not context.goal.clauses:
             self._conversation.learn()
             return self._result(TaskError(ErrorCode.NONE, "understood; nothing has to move"))
@@ -231,25 +232,9 @@ class TaskRun:
     def _admit(self) -> Entry | None:
         """Refuse a goal that makes no sense. Gives the earlier task that it names, if any."""
         task = self._context.task
-        if task.speed and not SLOWEST <= task.speed <= 1:
-            message = f"speed must be from {SLOWEST} to 1, not {task.speed:g}"
-            raise TaskError(ErrorCode.BAD_GOAL, message)
-        if task.task_id and (task.request.strip() or task.goal or task.plan_only):
-            raise TaskError(ErrorCode.BAD_GOAL, "a task_id goes with no request and no plan_only")
-        if task.discard and not task.task_id:
-            raise TaskError(ErrorCode.BAD_GOAL, "give the task_id of the task to discard")
-        if (repertoire := self._context.repertoire) and (faults := repertoire.faults):
-            names = [*self._context.site.domain.tasks, *faults]
-            for name in filter(faults.__contains__, self._executive.reader.named(task, names)):
-                raise TaskError(ErrorCode.NOT_READY, faults[name])
-        entry = self._journal.entry(task.task_id) if task.task_id else None
-        if task.task_id and not entry:
-            raise TaskError(ErrorCode.BAD_GOAL, f"there is no task {task.task_id[:100]!r}")
-        if task.answer:
-            if not (entry and entry.result and entry.meaning.question):
-                message = "an answer goes with the task_id of a task that ended with NEEDS_ANSWER"
-                raise TaskError(ErrorCode.BAD_GOAL, message)
-            check_length(task.answer, "answer")
+        check_fields(task)
+        check_taught(self._context, self._executive.reader)
+        entry = earlier(task, self._journal)
         starts = task.answer or not (entry or task.plan_only)
         if starts and (unfinished := self._journal.unfinished()):
             self.id = unfinished

@@ -1,7 +1,6 @@
 """The executive's loop: follow the plan while it is good, and mend it when it is not."""
 
 from collections import Counter
-from functools import partial
 
 from py_trees.common import Status
 
@@ -15,7 +14,7 @@ from ensue.executive.tree import BundleTree
 from ensue.planning.graph import Flaw, TaskGraph, analyse
 from ensue.planning.operators import State, binding, holds
 from ensue.state.calls import SEIZED, Fault, ToolCall
-from ensue.state.events import Kind, Level
+from ensue.state.events import Kind
 from ensue.state.task import ErrorCode, TaskError
 from ensue.tools.runner import Steps
 
@@ -249,11 +248,8 @@ class Mission:
             return True
         yield from context.wait(_SETTLING)
         context.moved = began = context.now
-        since = partial(self._stages.freshness, began)
         try:
-            yield from self._stages.confirm(
-                agenda.aims(), since, Level.EXECUTION, Fault.EFFECT_UNSEEN, "the goal needs"
-            )
+            yield from self._stages.inspector.see_afresh(agenda.aims(), began, "the goal needs")
             searched = (each.args[0] for each in agenda.aims() if each.name == "searched")
             yield from self._stages.look_round(list(searched), began)
         except StageError as error:
@@ -266,4 +262,4 @@ class Mission:
         finally:
             self._stages.abandon()
         # Those last looks may have found something new.
-        return all(holds(each, context.situation.state) for each in agenda.aims())
+        return all(map(context.holds, agenda.aims()))

@@ -1,33 +1,25 @@
-"""One stage: check its needs (L2), run its tool, verify its effects. Unknowns are looked at."""
+"""One stage: check its needs (L2), run its tool, verify its effects."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from ensue.executive.attesting import attest
 from ensue.executive.context import Context, Stage, StageError
+from ensue.executive.inspector import Inspector
 from ensue.executive.practice import UNTRIED, Practice
-from ensue.executive.verifier import Check, Verdict, verify
-from ensue.planning.operators import Effect, Operator, binding, holds
+from ensue.planning.operators import Effect, Operator, binding
 from ensue.state.calls import Fault, Finished, Outcome, ToolCall
 from ensue.state.events import Kind, Level
-from ensue.state.task import ErrorCode, TaskError
 from ensue.state.variables import Condition
 from ensue.tools.runner import SLOWEST, Steps
 
-_VIEWS = 3
-"""How many viewpoints are tried for one unknown condition."""
 _APPROACHES = 3
 _SLOWLY = 0.4
-_ASK_AGAIN = 2.0
-_PROPRIOCEPTIVE = ("held", "near", "stowed")
-
-Since = Callable[[Condition], float]
 
 
 class Stages:
     def __init__(self, context: Context) -> None:
         self._context, self._observed = context, context.site.domain.observed
-        self.practice = Practice(context)
+        self.practice, self.inspector = Practice(context), Inspector(context, self.look_closer)
 
     def _operator(self, call: ToolCall) -> Operator:
         situation = self._context.situation
@@ -45,7 +37,7 @@ class Stages:
         changes = operator.changes(situation.state)
         slack = {each.key: each.tolerance for each in operator.effects}
         return all(
-            self._holds(Condition(*key, value, tolerance=slack[key]))
+            self._context.holds(Condition(*key, value, tolerance=slack[key]))
             for key, value in changes.items()
         )
 
@@ -57,11 +49,11 @@ class Stages:
         for _ in range(_APPROACHES):
             wanted = [n.then for n in self._operator(call).needs if n.then.name in on_demand]
             for need in wanted:
-                if not self._holds(need):
+                if not context.holds(need):
                     yield from self._aside(ToolCall(on_demand[need.name], need.args))
             if not context.site.domain.skills[call.name].on_demand:
                 yield from context.frames()
-            if all(map(self._holds, wanted)):
+            if all(map(context.holds, wanted)):
                 break
         if not context.settings.verification:
             yield from context.frames()
@@ -71,9 +63,10 @@ class Stages:
 
         def since(condition: Condition) -> float:
             """What is out of sight is taken from memory, but nothing is grasped from memory."""
-            return arrived if condition.name == "located" else self._searched_since(condition)
+            is_target = condition.name == "located"
+            return arrived if is_target else self.inspector.searched_since(condition)
 
-        yield from self.confirm(needs, since, Level.L2, Fault.NEED_UNMET, f"{call} needs")
+        yield from self.inspector.confirm(needs, since, Level.L2, Fault.NEED_UNMET, f"{call} needs")
 
     def act(self, call: ToolCall, planned: bool = True) -> Steps[None]:
         """Run the tool, for as long as the skill declares and its invariants hold."""
@@ -154,13 +147,7 @@ class Stages:
         said = ""
         if observe and context.settings.verification:
             said = yield from attest(context, stage, ended)
-            yield from self.confirm(
-                seen,
-                partial(self.freshness, ended),
-                Level.EXECUTION,
-                Fault.EFFECT_UNSEEN,
-                f"{stage.call} should have made",
-            )
+            yield from self.inspector.see_afresh(seen, ended, f"{stage.call} should have made")
         else:
             yield from context.frames()
         for effect in (each for each in stage.effects if each.key[0] not in self._observed):
@@ -180,39 +167,29 @@ class Stages:
         premises = [each for each in effect.when if each.name in self._observed]
         if self._context.settings.verification:
             try:
-                since = partial(self.freshness, ended)
-                yield from self.confirm(premises, since, Level.EXECUTION, Fault.EFFECT_UNSEEN, "")
+                yield from self.inspector.see_afresh(premises, ended, "")
             except StageError as error:
                 if error.code is not Fault.EFFECT_UNSEEN:
                     raise
-        return all(self._holds(each) for each in premises)
-
-    def freshness(self, time: float, condition: Condition) -> float:
-        """Since when a condition must have been seen: that time, unless a closed lid hides it."""
-        situation = self._context.situation
-        place = str(condition.target)
-        around = place, situation.state.get(("at", (place,)))
-        if any(situation.state.get(("open", (str(each),))) is False for each in around):
-            return 0.0
-        return self._searched_since(condition) or time
+        return all(self._context.holds(each) for each in premises)
 
     def look_round(self, regions: Sequence[str], since: float) -> Steps[None]:
         """Have each open region in sight once more, for anything that has been put there."""
         context, visited = self._context, set[str]()
         while True:
-            near = {name for name in regions if self._holds(Condition("near", (name,)))}
-            visited |= near if self._holds(Condition("stowed", ())) else set()
+            near = {name for name in regions if context.holds(Condition("near", (name,)))}
+            visited |= near if context.holds(Condition("stowed", ())) else set()
             stale = [
                 name
                 for name in regions
                 if name not in visited
-                and self._holds(Condition("open", (name,)))
+                and context.holds(Condition("open", (name,)))
                 and context.belief.variable(("searched", (name,))).observed < since
             ]
             if not stale:
                 return
             visited.add(name := max(stale, key=near.__contains__))
-            yield from self._aside(ToolCall("look", (name,)), observe=False)
+            yield from self.look_closer(ToolCall("look", (name,)))
 
     def look_closer(self, look: ToolCall) -> Steps[None]:
         yield from self._aside(look, observe=False)
@@ -234,91 +211,3 @@ class Stages:
         while self._context.stage:
             self._context.emit(Kind.STAGE_INTERRUPTED, str(self._context.stage.call))
             self._context.running.pop()
-
-    def _holds(self, condition: Condition) -> bool:
-        return holds(condition, self._context.situation.state)
-
-    def _searched_since(self, condition: Condition) -> float:
-        return self._context.searched_since if condition.name == "searched" else 0.0
-
-    def confirm(
-        self, conditions: Sequence[Condition], since: Since, level: Level, code: Fault, claim: str
-    ) -> Steps[None]:
-        """Establish that conditions hold, looking where they are unknown, or raise."""
-        context = self._context
-        remembered = [c for c in conditions if c.name not in self._observed and not self._holds(c)]
-        if remembered:
-            raise StageError(level, code, f"{claim} {remembered[0]}", remembered)
-        # A need that something be elsewhere is met by an object that has vanished.
-        checks = [
-            Check(each, since(each))
-            for each in conditions
-            if each.name in self._observed and not (each.relation == "!=" and self._holds(each))
-        ]
-        verdict = yield from self._ask(checks)
-        if not all(verdict.truths):
-            yield from context.frames()
-            verdict = yield from self._ask(checks)
-        views: dict[Condition, int] = {}
-        while not all(verdict.truths):
-            open_checks = [
-                (check.condition, truth, variable)
-                for check, truth, variable in zip(
-                    checks, verdict.truths, verdict.evidence, strict=True
-                )
-                if not truth
-            ]
-            # False outranks unknown, and what is at hand is looked at before the base drives off.
-            condition, truth, variable = min(
-                open_checks, key=lambda each: (not _is_false(*each[:2]), not self._is_near(each[0]))
-            )
-            look = self._look_for(condition)
-            view = views[condition] = views.get(condition, -1) + 1
-            if _is_false(condition, truth) or look is None or view >= _VIEWS:
-                seen = str(variable) if truth is False else "that could not be seen"
-                raise StageError(
-                    level, code, f"{claim} {condition}, but {seen}", [condition], [variable]
-                )
-            yield from self._aside(look.having(attempt=float(view)), observe=False)
-            verdict = yield from self._ask(checks)
-
-    def _ask(self, checks: list[Check]) -> Steps[Verdict]:
-        """The verifier's verdict, with its belief and this node's both newer than the last move."""
-        context = self._context
-        if not checks:
-            return verify(context.belief, checks)
-        yield from context.state_from(context.moved)
-        wanted = context.belief.stamp, context.belief.looked
-        limit = context.now + context.settings.patience
-        while True:
-            # A verifier that has died and come back knows nothing of an earlier question.
-            answer = context.robot.verify(checks)
-            yield from context.wait(_ASK_AGAIN, unless=answer.done)
-            verdict = answer.result() if answer.done() else None
-            if verdict and verdict.stamp >= wanted[0] and verdict.looked >= wanted[1]:
-                yield from context.state_from(verdict.stamp)
-                return verdict
-            if context.now > limit:
-                cause = "does not receive the state" if verdict else "does not answer"
-                raise TaskError(ErrorCode.NOT_READY, f"the verifier {cause}")
-            yield
-
-    def _look_for(self, condition: Condition) -> ToolCall | None:
-        """The look that would settle a condition."""
-        if condition.name in _PROPRIOCEPTIVE or not condition.args:
-            return None
-        situation, thing = self._context.situation, condition.args[0]
-        track = situation.belief.tracks.get(thing)
-        if track and condition.name not in ("open", "room", "searched"):
-            reachable = track.region in situation.regions and not track.lost
-            return ToolCall("look", (track.region,)).having(focus=thing) if reachable else None
-        return ToolCall("look", (thing,)) if thing in situation.regions else None
-
-    def _is_near(self, condition: Condition) -> bool:
-        look = self._look_for(condition)
-        return look is None or self._holds(Condition("near", look.args))
-
-
-def _is_false(condition: Condition, truth: bool | None) -> bool:
-    """A region that has not been searched yet only needs a better look."""
-    return truth is False and condition.name != "searched"

@@ -3,6 +3,7 @@
 ``NAME.yaml`` is the task as it stands. Each one that it has replaced is in ``NAME.revisions``.
 """
 
+import contextlib
 import hashlib
 import logging
 import unicodedata
@@ -53,7 +54,9 @@ class Repertoire:
         self._folders = [_SHIPPED / robot.name, self.folder] if simulated else [self.folder]
         self._known: tuple[object, Site] | None = None
         self.faults: dict[str, str] = {}
-        """Why each task that was left out of the last ``taught`` site cannot be used."""
+        """What is wrong with each task's file that was left out of the last ``taught`` site."""
+        self.lacks: dict[str, str] = {}
+        """What that site lacks for each further task. That is no error: it is another site's."""
 
     def paths(self) -> dict[str, Path]:
         """A task of one's own hides a built-in one of the same name."""
@@ -79,13 +82,18 @@ class Repertoire:
         paths = self.paths()
         version = id(site), [(path, path.stat().st_mtime_ns) for path in paths.values()]
         if not self._known or self._known[0] != version:
-            domain, self.faults = site.domain, {}
+            domain, faults, lacks = site.domain, {}, {}
             for name, path in paths.items():
                 try:
-                    domain = with_task(domain, site, name, load_task(path), path)
+                    task = load_task(path)
+                    if lack := _lack(site, name, task):
+                        lacks[name] = lack
+                    else:
+                        domain = _with_task(domain, site, name, task, path)
                 except InputError as error:
                     logging.getLogger(__name__).warning("%s", error)
-                    self.faults[name] = str(error)
+                    faults[name] = str(error)
+            self.faults, self.lacks = faults, lacks
             self._known = version, site if domain is site.domain else site.changed(domain=domain)
         return self._known[1]
 
@@ -115,7 +123,21 @@ class Repertoire:
             raise InputError(f"{name} has no earlier revision {number}: {there}")
         revision = Revision(by="rollback", why=f"back to revision {number}")
         task = load_task(revisions[number])
-        return self.keep(name, task.model_copy(update={"revision": revision}))
+        with keeping.locked(self.folder):
+            self._check_revived(fold(name), task, revisions[number])
+            return self._keep(fold(name), task.model_copy(update={"revision": revision}))
+
+    def _check_revived(self, name: str, task: TaughtTask, path: Path) -> None:
+        """Of two tasks with a variable of the same name, a site can have only one."""
+        in_use = {}
+        for other, file in self.paths().items():
+            with contextlib.suppress(InputError):  # A spoilt file is in no site's domain.
+                in_use[other] = load_task(file).variables.keys()
+        revived = task.variables.keys() - in_use.pop(name, ())
+        for other, variables in in_use.items():
+            if taken := revived & variables:
+                cause = f"the task {other} has taken that name since; rename it in either file"
+                raise InputError(f"{path}: variables.{min(taken)}: {cause}")
 
     def _archive(self, name: str) -> Path:
         return self.folder / f"{fold(name)}.revisions"
@@ -142,10 +164,14 @@ class Repertoire:
         return task
 
 
-def with_task(domain: Domain, site: Site, name: str, task: TaughtTask, path: Path | str) -> Domain:
-    """A task about things that the site does not have is no error: it belongs to another site."""
-    if not all(role in domain.kinds or role in site.regions for role in task.roles):
-        return domain
+def _lack(site: Site, name: str, task: TaughtTask) -> str:
+    """A sentence that names the task's kinds and regions which the site does not have, if any."""
+    missing = [role for role in task.roles if role not in (*site.domain.kinds, *site.regions)]
+    roles, words = " or ".join(map(repr, missing)), name.replace("_", " ")
+    return roles and f"'{words}' cannot be done here: the site has no kind or region {roles}."
+
+
+def _with_task(domain: Domain, site: Site, name: str, task: TaughtTask, path: Path) -> Domain:
     try:
         return domain.with_task(name, task, site.regions)
     except ValueError as error:
