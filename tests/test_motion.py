@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ensue.motion import grasps
+from ensue.motion.collisions import resample
 from ensue.motion.localiser import Localiser
 from ensue.motion.routes import Router
 from ensue.motion.timing import time_path
@@ -72,6 +73,15 @@ def test_a_trajectory_joins_its_ends_at_rest_and_within_limits(seed, count):
     assert np.abs(trajectory.velocities).max() <= 1.5 * 1.01
     steps = np.diff(trajectory.times)[:, None]
     assert np.abs(np.diff(trajectory.velocities, axis=0) / steps).max() <= 4.0 * 1.01
+
+
+@given(seeds, st.integers(1, 6), st.floats(0.01, 1))
+def test_a_resampled_path_keeps_its_waypoints_and_its_length_in_small_steps(seed, count, step):
+    points = np.random.default_rng(seed).uniform(-2, 2, (count, 7))
+    dense = np.array(resample([points[0], *points], step))
+    assert all((dense == point).all(axis=1).any() for point in points)
+    assert np.abs(np.diff(dense, axis=0)).max(initial=0) <= step + 1e-9
+    assert np.allclose(*(np.abs(np.diff(each, axis=0)).sum(axis=0) for each in (dense, points)))
 
 
 def test_a_route_keeps_the_base_clear_of_furniture(kitchen, robot):

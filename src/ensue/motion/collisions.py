@@ -24,7 +24,14 @@ _GRAIN = 0.002
 """Box sizes are rounded up to this, so that a box can be used again after a new measurement."""
 _SPARE_BOXES = 110
 _TREES = {False: "clutter", True: "padded clutter"}
-_PARKED = {False: geometry.pose(z=-50.0), True: geometry.pose(z=200.0)}
+_BAY = 1000.0
+"""Metres between parked boxes. Any two that overlap would slow every check."""
+
+
+@functools.cache
+def _parked(bay: int) -> Pose:
+    """Each at a distance of its own, since those on the hand swing about with it."""
+    return geometry.pose(z=-_BAY * (bay + 1))
 
 
 def load_native(robot: Robot, solid: bool = True) -> core.Scene:
@@ -115,7 +122,7 @@ class CollisionScene:
         self.base, self._context = base, None
         self._open(gap)
         self.native.setJointPositions(self._full)
-        placed = {name: _PARKED[attached] for name, attached in self._boxes.items()}
+        placed = {name: _parked(bay) for bay, name in enumerate(self._boxes, len(_TREES))}
         allowed: list[tuple[str, str]] = []
         for attached, frame, boxes in (
             (False, geometry.invert(base), obstacles),
@@ -149,7 +156,7 @@ class CollisionScene:
             self.native.setCollisions(self._ignored_by(name, attached=False), False)
         for each in self._trees:
             wanted = len(self.clutter) and each == padded
-            where = geometry.invert(self.base) if wanted else _PARKED[False]
+            where = geometry.invert(self.base) if wanted else _parked(int(each))
             self.native.updateGeometryPlacement(_TREES[each], _WORLD, where)
         return self._trees[padded][1] if len(self.clutter) else self.clutter
 
@@ -211,9 +218,10 @@ class CollisionScene:
         # A context made since the boxes were placed catches the rare contact that the scene's own
         # broad phase misses.
         context = self._context = self._context or core.SceneContext(self.native)
-        dense = resample(path, step)
-        order = coarse_to_fine(len(dense))
-        return not any(context.hasCollisions(self._expand(dense[at])) for at in order)
+        dense = _dense(path, step)
+        postures = np.tile(self._full, (len(dense), 1))
+        postures[:, self._arm] = dense[coarse_to_fine(len(dense))]
+        return not any(map(context.hasCollisions, postures))
 
 
 @functools.cache
@@ -224,8 +232,13 @@ def coarse_to_fine(count: int) -> list[int]:
 
 def resample(path: Sequence[Array], step: float) -> list[Array]:
     """The same path with no joint moving by more than a step between waypoints."""
-    dense = [path[0]]
-    for a, b in itertools.pairwise(path):
-        count = math.ceil(np.abs(b - a).max() / step)
-        dense.extend(np.linspace(a, b, count + 1)[1:] if count != 1 else [b])
-    return dense
+    return list(_dense(path, step))
+
+
+def _dense(path: Sequence[Array], step: float) -> Array:
+    points = np.array(path)
+    legs = np.diff(points, axis=0)
+    counts = np.ceil(np.abs(legs).max(axis=1) / step).astype(int)
+    leg = np.repeat(np.arange(len(legs)), counts)
+    left = (np.cumsum(counts)[leg] - np.arange(1, len(leg) + 1)) / counts[leg]
+    return np.vstack([points[:1], points[leg + 1] - left[:, None] * legs[leg]])
