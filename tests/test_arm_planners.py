@@ -91,6 +91,44 @@ def test_a_path_goes_round_depth_that_belongs_to_nothing(planner):
     assert scene.is_clear(list(moves), step=0.004)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_long_swing_goes_round_a_wall_by_a_short_way(robot, seed):
+    planner = ArmPlanner(CollisionScene(robot), np.random.default_rng(seed))
+    scene, rng = planner.scene, np.random.default_rng(seed)
+    scene.arrange(HOME, 0.06, [WALL])
+    start, _ = either_side(planner)
+    goal = next(
+        q
+        for q in rng.uniform(scene.lower, scene.upper, (500, len(start)))
+        if math.dist(start, q) > 4 and scene.is_free(q) and not scene.is_clear([start, q])
+    )
+    moves = followed(planner, planner.connect(start, goal, upright=False))
+    assert np.allclose(moves[[0, -1]], [start, goal])
+    assert scene.is_clear(list(moves), step=0.004)
+    assert np.all((scene.lower < moves) & (moves < scene.upper))
+    assert np.linalg.norm(np.diff(moves, axis=0), axis=1).sum() < 2 * math.dist(start, goal)
+
+
+def test_a_curve_that_would_swing_past_a_joint_s_limit_is_not_clear(robot):
+    planner = ArmPlanner(CollisionScene(robot), np.random.default_rng(0))
+    path = np.tile(robot.arm.ready, (4, 1))
+    path[:, -1] = planner.scene.upper[-1] - (0.5, 0.03, 0.04, 0.5)
+    path[2:, 0] += 0.4
+    assert followed(planner, list(path))[:, -1].max() > planner.scene.upper[-1]
+    assert planner.scene.is_clear(list(path)) and not planner.is_clear(list(path))
+
+
+def test_boxes_stay_themselves_when_the_clutter_changes(robot):
+    scene, ready = CollisionScene(robot), np.array(robot.arm.ready)
+    near = Box(scene.pose(ready), (0.2, 0.2, 0.2))
+    for height, boxes, is_free in ((3, [], True), (3, [near, WALL], False), (4, [WALL], True)):
+        scene.clutter = voxels.around(np.array([[0.0, 0.0, height]]), 0.0)
+        scene.arrange(HOME, 0.06, boxes)
+        assert scene.is_clear([ready]) is is_free
+    scene.arrange(HOME, 0.06, [near])
+    assert not scene.is_clear([ready])
+
+
 def test_an_approach_is_straight_wherever_the_base_stands(planner):
     base = geometry.pose(3.0, -2.0, yaw=1.0)
     planner.scene.arrange(base, 0.06, [WALL.moved(base)])

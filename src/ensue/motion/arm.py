@@ -3,12 +3,14 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from roboplan import core, rrt, simple_ik
 from scipy.spatial.transform import Rotation
 
-from ensue.motion.collisions import GROUP, CollisionScene, coarse_to_fine, load_native, resample
+from ensue.motion.bows import Probes, bows
+from ensue.motion.collisions import GROUP, CollisionScene, load_native, resample
 from ensue.motion.timing import curve
 from ensue.state import geometry
 from ensue.state.geometry import Array, Pose
@@ -16,15 +18,17 @@ from ensue.state.geometry import Array, Pose
 Path = list[Array]
 """Joint positions, through which the arm moves in a smooth curve."""
 _Ranked = tuple[float, Pose, Array]
+_Arch = tuple[float, float]
+"""How far up a path is bent, and how far in towards the shoulder."""
 
 _LINE_STEP = 0.02
 _MAX_JUMP = 0.35
 """A joint that turns further than this in one step of a line is passing a singularity."""
 _LIMIT_MARGIN = 0.02
 _ARCHES = ((0.0, 0.0), (0.08, 0.0), (0.04, 0.12), (0.16, 0.05), (0.1, 0.22), (0.28, 0.1))
-"""Detours to try before searching: how far up, and how far in towards the shoulder."""
-_BOWS = 96
-_BOW_SPREAD = (0.1, 1.0)
+"""Detours to try before searching. The first only levels a load."""
+_SWING = 3.5
+"""Over more radians than this, a bow is shorter than an arch, and found sooner."""
 _WAYPOINT = 0.3
 """Radians between the waypoints of a path with corners, so that its curve stays close to it."""
 _SEARCH_STEPS = (0.04, 0.025, 0.015, 0.015, 0.015)
@@ -135,7 +139,11 @@ class ArmPlanner:
         return path
 
     def is_clear(self, path: Path) -> bool:
-        return self.scene.is_clear(curve(path))
+        """Also false if the curve swings out between waypoints to where a joint nears its limit."""
+        points, scene = curve(path), self.scene
+        lower = np.minimum(scene.lower + _LIMIT_MARGIN / 2, np.min(path, axis=0) - 1e-6)
+        upper = np.maximum(scene.upper - _LIMIT_MARGIN / 2, np.max(path, axis=0) + 1e-6)
+        return np.array_equal(points, np.clip(points, lower, upper)) and scene.is_clear(points)
 
     def sketch(self, start: Array, poses: Sequence[Pose]) -> Path | None:
         """A straight move that is only thought of, maybe for where the base is yet to stand."""
@@ -159,66 +167,56 @@ class ArmPlanner:
         """A free path between two postures. With ``upright``, the load keeps its attitude."""
         upright &= self.scene.robot.arm.tilt < math.pi
         up = self.scene.pose(start)[2, :3] if upright else None
-        for path in self._candidates(start, goal, up):
-            if path and self._stays_upright(curve(path), up) and self.is_clear(path):
-                return path
-        return None
+        paths = self._candidates(start, goal, up)
+        return next((p for p in paths if self._stays_upright(p, up) and self.is_clear(p)), None)
 
-    def _candidates(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
+    def _candidates(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path]:
         yield [start, goal]
-        for arch in _ARCHES:
-            yield self._reshape([start, goal], up, *arch)
+        if not (self.scene.is_free(start) and self.scene.is_free(goal)):
+            return
         if up is None:
-            yield from self._bows(start, goal)
+            arched = self._arches([start, goal], None, _ARCHES[1:])
+            bowed = (resample(each, _WAYPOINT) for each in bows(self.scene, self.rng, start, goal))
+            is_swing = math.dist(start, goal) > _SWING
+            yield from itertools.chain(*((bowed, arched) if is_swing else (arched, bowed)))
+        else:
+            yield from self._arches([start, goal], up, _ARCHES)
         yield from self._searches(start, goal, up)
 
-    def _bows(self, start: Array, goal: Array) -> Iterator[Path]:
-        """Curves through one posture drawn near the middle, the shortest first.
-
-        One that fails costs a few checks, and one that works needs no shortening.
-        """
-        spreads = np.linspace(*_BOW_SPREAD, _BOWS)[:, None]
-        middles = (start + goal) / 2 + spreads * self.rng.normal(size=(_BOWS, len(start)))
-        limits = self.scene.lower + _LIMIT_MARGIN, self.scene.upper - _LIMIT_MARGIN
-        middles = np.clip(middles, *limits)
-        lengths = sum(np.linalg.norm(middles - end, axis=1) for end in (start, goal))
-        for middle in middles[np.argsort(lengths)]:
-            if all(map(self.scene.is_free, (middle, (start + middle) / 2, (middle + goal) / 2))):
-                yield resample([start, middle, goal], _WAYPOINT)
-
-    def _searches(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
+    def _searches(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path]:
         for step in _SEARCH_STEPS:
             if path := self._search(start, goal, step):
                 yield resample(path, _WAYPOINT)
                 if up is not None:
-                    yield from (self._reshape(path, up, *arch) for arch in _ARCHES[:3])
+                    yield from self._arches(path, up, _ARCHES[:3])
 
     def _stays_upright(self, path: Path, up: Array | None) -> bool:
         if up is None:
             return True
-        lowest = min(self.scene.pose(joints)[2, :3] @ up for joints in resample(path, 0.1))
-        return bool(lowest >= math.cos(self.scene.robot.arm.tilt))
+        least = math.cos(self.scene.robot.arm.tilt)
+        return all(self.scene.pose(q)[2, :3] @ up >= least for q in resample(curve(path), 0.1))
 
-    def _reshape(self, path: Path, up: Array | None, height: float, inward: float) -> Path | None:
-        """Arch a path, and level the direction ``up`` (TCP frame) all along it."""
-        dense = resample(path, 0.2)
-        shaped = list(dense)
-        for index in (at for at in coarse_to_fine(len(dense) - 1) if at):
-            guide = dense[index]
-            target = self.scene.pose(guide)
+    def _arches(self, path: Path, up: Array | None, arches: Sequence[_Arch]) -> Iterator[Path]:
+        """A path in each arch that is free at its waypoints, with ``up`` (TCP frame) levelled."""
+        guides = resample(path, 0.2)
+        shaped, last = list(guides), len(guides) - 1
+
+        def fits(arch: _Arch, at: int) -> bool:
+            height, inward = arch
+            target = self.scene.pose(guides[at])
             x, y, _ = self.scene.shoulder - target[:3, 3]
             pull = inward / max(math.hypot(x, y), 2 * inward, 1e-3)
-            target[:3, 3] += math.sin(math.pi * index / (len(dense) - 1)) * np.array(
-                [pull * x, pull * y, height]
-            )
+            target[:3, 3] += math.sin(math.pi * at / last) * np.array([pull * x, pull * y, height])
             if up is not None:
                 level, _ = Rotation.align_vectors([0, 0, 1], target[:3, :3] @ up)
                 target[:3, :3] = level.as_matrix() @ target[:3, :3]
-            joints = self.solve(target, guide)
-            if joints is None or not self.scene.is_free(joints):
-                return None
-            shaped[index] = joints
-        return shaped
+            if (joints := self.solve(target, guides[at])) is None:
+                return False
+            shaped[at] = joints
+            return self.scene.is_free(joints)
+
+        probes = Probes(last)
+        yield from (list(shaped) for arch in arches if probes.all(partial(fits, arch)))
 
     def _search(self, start: Array, goal: Array, step: float) -> Path | None:
         seed = int(self.rng.integers(2**31))

@@ -42,18 +42,16 @@ class Swing:
         ``holding`` is the arm's posture, if it has the bar already.
         """
         assert self.region.container
-        lid, grips, gap = (
-            self.region.container.lid,
-            self.grips,
-            self.gap(planner.scene.robot.gripper),
-        )
+        lid, grips = self.region.container.lid, self.grips
+        gap = self.gap(planner.scene.robot.gripper)
 
         def lid_at(angle: float) -> None:
             planner.scene.arrange(base, gap, [*others, lid.moved(self.region.hinge(angle))])
 
         lid_at(self.angles[0])
-        starts = [joints for _, joints in planner.postures([(0.0, grips[0])])]
-        if holding is not None:
+        if holding is None:
+            starts = [joints for _, joints in planner.postures([(0.0, grips[0])])]
+        else:
             distance, angle = geometry.separation(planner.scene.pose(holding), grips[0])
             starts = [holding] if distance < 0.02 and angle < 0.1 else []
         if not (starts and (before := planner.line(starts[0], [grips[0] @ STANDOFF]))):

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -64,6 +65,10 @@ class _Search:
         self._site, self._robot = site, robot
         self._planner = ArmPlanner(CollisionScene(robot), np.random.default_rng(0))
 
+    @cached_property
+    def _router(self) -> Router:
+        return Router(self._robot)
+
     def station(self, name: str, region: Region) -> Pose:
         """Of the poses that reach the most slots, the one most squarely in front."""
         best, most = None, 0.0
@@ -78,7 +83,7 @@ class _Search:
 
     def _poses(self, region: Region) -> Iterator[Pose]:
         """From each side, the nearest places that the base fits."""
-        router, site = Router(self._robot), self._site
+        router, site = self._router, self._site
         headings = _HEADINGS[:3] if region.container or region.from_side else _HEADINGS
         for heading, aside in itertools.product(headings, _SIDESTEPS):
             facing = geometry.pose(*region.centre[:2], 0, math.radians(region.yaw) + heading)

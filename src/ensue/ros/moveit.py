@@ -142,7 +142,7 @@ class MoveItPlanner(ArmPlanner):
             path += _thinned(leg)[1:]
         return path if self.is_clear(path) else None
 
-    def _candidates(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path | None]:
+    def _candidates(self, start: Array, goal: Array, up: Array | None) -> Iterator[Path]:
         return self._searches(start, goal, up)
 
     def _search(self, start: Array, goal: Array, step: float) -> Path | None:
