@@ -10,9 +10,9 @@ from ensue.state.geometry import Array
 
 _ROOM = 0.06
 """Radians from a corner to a joint's limit, since the curve through it swings wide."""
-_ROUNDS = ((1, 48, 0.1, 1.2), (2, 100, 0.5, 1.5), (2, 400, 1.0, 2.0))
+_ROUNDS = ((1, 16, 0.3, 1.2), (1, 48, 1.0, 2.2), (2, 500, 1.0, 2.2))
 """A bow's corners, how many bows are drawn, and their least and greatest spread in radians."""
-_SHARES = (1.2, 0.4)
+_SHARES = (1.4, 0.1)
 """Of the spread, for the first joint and the last, which moves the least out of the way."""
 _TAUTER = 0.7
 """The share of its bend with which a bow that fits is tried first."""
