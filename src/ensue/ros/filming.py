@@ -13,7 +13,6 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Bool
 
-from ensue.executive.recorder import Cameras
 from ensue.model.files import InputError
 from ensue.perception.frames import Picture
 from ensue.perception.key_frames import KeyFrame
@@ -90,7 +89,7 @@ class Film:
     def __init__(self, node: EnsueNode, is_wanted: bool) -> None:
         self._is_wanted = is_wanted
         self._latest: dict[str, msg.KeyFrame] = {}
-        self.cameras: Cameras = {name: partial(self._take, name) for name in node.robot.cameras}
+        self.cameras = {name: partial(self._take, name) for name in node.robot.cameras}
         self._filming = node.create_publisher(Bool, "filming", LATCHED)
         node.create_subscription(msg.KeyFrame, "key_frames", self._keep, 10)
         self.switch(False)

@@ -39,7 +39,7 @@ class JointHistory:
     def stamps(self) -> dict[str, float]:
         """How new the joint states and the base's pose are; 0 for what has not come yet."""
         frames = self._robot.map_frame, self._robot.root
-        placed = self.transforms.lookup(*frames) is not None
+        placed = self.transforms.joins(*frames)
         return {
             "joint states": min(each[-1][0] if each else 0.0 for each in self.joints.values()),
             "transforms from {} to {}".format(*frames): placed and self.transforms.stamp(*frames),

@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 from ensue.model.files import InputError
-from ensue.state import geometry
 from ensue.state.geometry import Pose, View
 
 Message = Any
@@ -35,8 +33,19 @@ def stamp_of(message: Message) -> float:
 
 
 def to_matrix(position: Message, rotation: Message) -> Pose:
-    turn = Rotation.from_quat([rotation.x, rotation.y, rotation.z, rotation.w])
-    return geometry.rigid(turn.as_matrix(), [position.x, position.y, position.z])
+    """Written out, since scipy takes ten times as long, for each link of each lookup in TF."""
+    x, y, z, w = rotation.x, rotation.y, rotation.z, rotation.w
+    if not (squared := x * x + y * y + z * z + w * w) > 0:
+        raise ValueError(f"the quaternion ({x}, {y}, {z}, {w}) is no rotation")
+    s = 2 / squared
+    return np.array(
+        [
+            [1 - s * (y * y + z * z), s * (x * y - z * w), s * (x * z + y * w), position.x],
+            [s * (x * y + z * w), 1 - s * (x * x + z * z), s * (y * z - x * w), position.y],
+            [s * (x * z - y * w), s * (y * z + x * w), 1 - s * (x * x + y * y), position.z],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )
 
 
 def image_fields(pixels: NDArray[Any], encoding: str) -> tuple[dict[str, Any], bytes]:

@@ -55,6 +55,9 @@ class TransformBuffer:
             return None
         return first[: first.index(shared)], second[: second.index(shared)]
 
+    def joins(self, a: str, b: str) -> bool:
+        return self._ways_up(a, b) is not None
+
     def stamp(self, a: str, b: str) -> float:
         """The time of the stalest link between two frames; infinite if none of them moves."""
         up, down = self._ways_up(a, b) or ([], [])

@@ -147,6 +147,7 @@ class PlannerNode(EnsueNode):
         """It waits for the worker without holding up the task or the heartbeat."""
         told, done = self._executive.tell(request.user, request.text, self.belief), Future()
         told.add_done_callback(done.set_result)
+        told.add_done_callback(lambda _: self.executor.wake())
         await done
         if error := told.exception():
             return Tell.Response(success=False, message=str(error))
