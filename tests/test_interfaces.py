@@ -8,13 +8,16 @@ import numpy as np
 import pytest
 from ensue_ros import msg
 from ensue_ros.action import RunTask
+from geometry_msgs.msg import Point, Quaternion
 from rclpy.serialization import deserialize_message, serialize_message
+from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Image
 
 from ensue.bench.in_mujoco import Simulation
 from ensue.bench.trial import Trial
 from ensue.ros.convert import decode, encode
-from ensue.ros.plain import depth_of
+from ensue.ros.plain import depth_of, to_matrix
+from ensue.state import geometry
 from ensue.state.belief import Belief
 from ensue.state.task import Clause, ErrorCode, Progress, Task
 from ensue.state.variables import Parameter
@@ -87,3 +90,12 @@ def test_depth_in_millimetres_with_padded_rows_reads_as_metres():
     rows = np.array([[1500, 0, 9], [250, 2000, 9]], ">u2")
     image = Image(height=2, width=2, encoding="16UC1", is_bigendian=1, step=6, data=rows.tobytes())
     assert np.allclose(depth_of(image), [[1.5, np.nan], [0.25, 2.0]], equal_nan=True)
+
+
+def test_a_quaternion_of_any_length_but_zero_is_the_rotation_that_scipy_takes_it_for():
+    for x, y, z, w in np.random.default_rng(0).normal(size=(20, 4)):
+        pose = to_matrix(Point(x=1.0, y=2.0, z=3.0), Quaternion(x=x, y=y, z=z, w=w))
+        turn = Rotation.from_quat([x, y, z, w]).as_matrix()
+        assert pose == pytest.approx(geometry.rigid(turn, (1, 2, 3)))
+    with pytest.raises(ValueError, match="no rotation"):
+        to_matrix(Point(), Quaternion(w=0.0))

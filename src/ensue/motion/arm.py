@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from roboplan import core, rrt, simple_ik
+from roboplan import core, simple_ik
 from scipy.spatial.transform import Rotation
 
 from ensue.motion.bows import Probes, bows
@@ -219,6 +219,8 @@ class ArmPlanner:
         yield from (list(shaped) for arch in arches if probes.all(partial(fits, arch)))
 
     def _search(self, start: Array, goal: Array, step: float) -> Path | None:
+        from roboplan import rrt  # It brings Pinocchio's 40 MB, and most nodes never search.
+
         seed = int(self.rng.integers(2**31))
         options = rrt.RRTOptions(GROUP, 2000, 1.0, collision_check_step_size=step, rrt_connect=True)
         search = rrt.RRT(self.scene.native, options)

@@ -1,6 +1,7 @@
 """What every node shares: validated parameters, QoS, ticking, and a shutdown that stops motion."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -25,7 +26,6 @@ from ensue.model.files import InputError, accessing
 from ensue.model.repertoire import Repertoire
 from ensue.model.robot import Robot, load_robot
 from ensue.model.site import Site, load_site
-from ensue.motion.stations import settle
 from ensue.ros.convert import decode
 from ensue.ros.executor import LeanExecutor
 from ensue.ros.graph import REFUSED
@@ -71,6 +71,8 @@ class EnsueNode(Node):
 
     @cached_property
     def site(self) -> Site:
+        from ensue.motion.stations import settle  # It is large, and some nodes have no site.
+
         return settle(load_site(self._file("site")), self.robot)
 
     @cached_property
@@ -151,6 +153,8 @@ def spin(make: Callable[[], EnsueNode]) -> NoReturn:
         node = make()
         listen(lambda received, _: signals.append(received))  # Gazebo and MoveIt put in their own.
         executor.add_node(node)
+        gc.collect()
+        gc.freeze()  # Or each full collection would stall the node, to go through the libraries.
         while not signals:
             executor.spin_once(0.2)
     except (InputError, ParameterException) as error:

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import roboplan.rrt  # noqa: F401  # Now, rather than in the midst of the first search.
 from ensue_ros import msg
 from std_msgs.msg import Bool, String
 
