@@ -11,7 +11,7 @@ from ensue.ros.posture import Posture
 from ensue.state.belief import Body
 from ensue.state.geometry import View
 
-_LEAST_VALID = 0.1
+LEAST_VALID = 0.1
 """A frame with a smaller share of valid pixels, as through a covered lens, is no frame."""
 
 
@@ -37,7 +37,7 @@ class GuardDepth:
         self._info = info
 
     def _keep(self, image: Image) -> None:
-        if np.isfinite(depth_of(image, image.width // 16 or 1)).mean() >= _LEAST_VALID:
+        if np.isfinite(depth_of(image, image.width // 16 or 1)).mean() >= LEAST_VALID:
             self._waiting = [image, *self._waiting[:3]]
             self.poll()
 

@@ -40,6 +40,10 @@ class TransformBuffer:
     def fix(self, parent: str, child: str, pose: Pose) -> None:
         self.parents[child], self._static[child] = parent, pose
 
+    @property
+    def frames(self) -> set[str]:
+        return {*self.parents, *self.parents.values()}
+
     def ancestry(self, frame: str) -> list[str]:
         """A frame, its parent, and so on up."""
         line = [frame]

@@ -9,12 +9,12 @@ from sensor_msgs.msg import CameraInfo, Image
 from ensue.model.files import InputError
 from ensue.model.robot_parts import Camera
 from ensue.perception.frames import DEPTHS
+from ensue.ros.depth import LEAST_VALID
 from ensue.ros.doctor.findings import Check, Finding
 from ensue.ros.doctor.probe import Probe
 from ensue.ros.doctor.timing import ENOUGH
 from ensue.ros.plain import colours_of, depth_of, pixels_of
 
-_LEAST_VALID = 0.1
 _DISTORTION = 0.01
 _ASPECT = 0.01
 
@@ -46,7 +46,7 @@ def _depth(check: Check, image: Image) -> Finding:
     except ValueError:
         return check.fail("its data does not fill its width and height", "correct its driver")
     valid = depth[np.isfinite(depth)]
-    if len(valid) <= _LEAST_VALID * depth.size:
+    if len(valid) <= LEAST_VALID * depth.size:
         message = f"only {len(valid) / depth.size:.0%} of its pixels have a depth"
         return check.warn(message, "uncover the camera, and face it at something within its range")
     median = float(np.median(valid))
@@ -94,7 +94,7 @@ def _labels(check: Check, probe: Probe, camera: Camera) -> Finding:
         pixels = pixels_of(labels)
     except (InputError, ValueError, TypeError) as error:
         return check.fail(f"they cannot be read: {error}", advice)
-    if pixels.ndim != 2 or pixels.dtype.kind == "f" or pixels.itemsize < 2:
+    if pixels.ndim != 2 or pixels.dtype.kind != "u" or pixels.itemsize < 2:
         return check.fail(f"{labels.encoding} cannot hold labels", advice)
     ours, theirs = (f"{i.width} x {i.height} in {i.header.frame_id!r}" for i in (labels, depth))
     if ours != theirs:

@@ -153,8 +153,7 @@ def _joints(probe: Probe) -> Iterator[Finding]:
 
 
 def _frames(probe: Probe) -> Iterator[Finding]:
-    robot, parents = probe.robot, probe.transforms.parents
-    known = {*parents, *parents.values()}
+    robot, parents, known = probe.robot, probe.transforms.parents, probe.transforms.frames
     if robot.root not in known:
         yield Check("frame", "urdf").fail(
             f"TF has no frame {robot.root!r}, the URDF's root; {existing(robot.root, known)}",
@@ -178,11 +177,11 @@ def _frames(probe: Probe) -> Iterator[Finding]:
 
 def _linked(probe: Probe, key: str, frame: str, advice: str) -> Finding:
     root, transforms = probe.robot.root, probe.transforms
-    if transforms.lookup(root, frame) is not None:
+    if transforms.joins(root, frame):
         return Check("frame", key).ok(f"TF links {frame} with {root}")
-    known = {*transforms.parents, *transforms.parents.values()}
+    known = transforms.frames
     if key.startswith("frames."):
         known -= {child for _, child in urdf.joint_links(probe.robot.description()).values()}
-    linked = (each for each in known if transforms.lookup(root, each) is not None)
+    linked = (each for each in known if transforms.joins(root, each))
     message = f"TF does not link {frame!r} with {root}; linked with it {existing(frame, linked)}"
     return Check("frame", key).fail(message, advice)

@@ -19,9 +19,9 @@ _MAP = Check("navigation", "frames.map")
 def localised(probe: Probe) -> Iterator[Finding]:
     """For Nav2, which leaves localising to another node."""
     robot = probe.robot
-    if probe.transforms.lookup(robot.frames.odom, robot.root) is not None:
+    if probe.transforms.joins(robot.frames.odom, robot.root):
         link = f"{robot.map_frame} to {robot.frames.odom}"
-        if probe.transforms.lookup(robot.map_frame, robot.root) is not None:
+        if probe.transforms.joins(robot.map_frame, robot.root):
             yield _MAP.ok(f"the robot is localised, by {link}")
         else:
             advice = "give AMCL an initial pose, or start slam_toolbox"

@@ -51,6 +51,7 @@ def streams(robot: Robot, segmenter: str) -> list[Stream]:
     ]
     if robot.base:
         found.append(Stream("topics.scan", topics.scan, LaserScan, NEWEST, _SCAN_RATE, places=True))
+    reads = offer(segmenter).reads
     for name, camera in robot.cameras.items():
         key, usual = f"cameras.{name}", (_CAMERA_RATE, _CAMERA_AGE)
         pace = (_GUARD_RATE, STALE) if name == guard.camera and not guard.depth else usual
@@ -58,12 +59,12 @@ def streams(robot: Robot, segmenter: str) -> list[Stream]:
             Stream(f"{key}.depth", camera.depth, Image, NEWEST, *pace, places=True),
             Stream(f"{key}.info", camera.info, CameraInfo, NEWEST),
         ]
-        if offer(segmenter).reads == "labels":
+        if reads == "labels":
             found.append(Stream(f"{key}.labels", camera.labels, Image, NEWEST, *usual))
             found.append(Stream(f"{key}.color", camera.color, Image, NEWEST, needed=False))
         else:
             found.append(Stream(f"{key}.color", camera.color, Image, NEWEST, *usual, places=True))
-        if offer(segmenter).reads == "detections":
+        if reads == "detections":
             found.append(Stream(f"{key}.detections", camera.detections, Detection2DArray, NEWEST))
     if guard.depth:
         found.append(Stream("guard.depth", guard.depth, Image, NEWEST, _GUARD_RATE, places=True))

@@ -25,6 +25,8 @@ from ensue.state.geometry import Box, Pose
 STEP = 0.002
 """Seconds of one physics step."""
 ROBOT = "robot"
+LIDAR_NEAR = 0.05
+"""Metres within which the lidar measures nothing."""
 _GAMMA = 2.2
 _OPTICAL_TO_GAZEBO = geometry.pose(yaw=np.pi / 2) @ geometry.pitched(-np.pi / 2)
 
@@ -266,7 +268,7 @@ def _robot(robot: Robot, optics: Optics) -> Element:
         _camera(urdf, "guard", robot.guard_camera, optics.mount(robot.guard.camera), "depth_camera")
     if robot.base and (lidar := robot.base.lidar):
         fan = {"samples": lidar.beams, "min_angle": -lidar.fov / 2, "max_angle": lidar.fov / 2}
-        beams = {"scan": {"horizontal": fan}, "range": {"min": 0.05, "max": lidar.range}}
+        beams = {"scan": {"horizontal": fan}, "range": {"min": LIDAR_NEAR, "max": lidar.range}}
         _sensor(urdf, lidar.frame, "lidar", "gpu_lidar", lidar.rate, lidar=beams)
     else:
         _bolt_down(urdf, robot.root)

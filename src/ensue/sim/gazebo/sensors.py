@@ -18,6 +18,7 @@ from ensue.ros.plain import lens_fields
 from ensue.ros.skeleton import Skeleton
 from ensue.ros.transforms import STATIC
 from ensue.sim.controllers import BaseController, driven
+from ensue.sim.gazebo.sdf import LIDAR_NEAR
 from ensue.sim.scene import Scene
 from ensue.state.geometry import Array
 
@@ -81,7 +82,7 @@ class Sensors:
             angle_min=-lidar.fov / 2,
             angle_max=lidar.fov / 2,
             angle_increment=lidar.fov / (lidar.beams - 1),
-            range_min=0.05,
+            range_min=LIDAR_NEAR,
             range_max=lidar.range,
             ranges=array.array("f", ranges),
         )
