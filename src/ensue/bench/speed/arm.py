@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import roboplan.rrt  # noqa: F401  # Or the first search would be timed with its import.
 
 from ensue.bench.speed import rrt_connect
 from ensue.bench.speed.clock import timed
