@@ -8,7 +8,8 @@ import safetensors.numpy
 
 from ensue.model.files import InputError
 from ensue.tools.foresight import best
-from ensue.world_model import experience, training, transition
+from ensue.world_model import contrasts, experience, training, transition
+from ensue.world_model.contrasts import Contrast
 from ensue.world_model.experience import Experience
 from ensue.world_model.rollout import Outlook, roll_out
 from ensue.world_model.schema import Change, Effect, Feature, ModelError, Query, Refusal, Schema
@@ -71,6 +72,20 @@ def model(table, tmp_path_factory):
 def test_it_learns_which_variables_each_change_depends_on(model):
     changes = {edge for edge in model.graph if edge[1] != "success"}
     assert changes == {("push", "slide"), ("push", "knock"), ("peg", "knock")}
+
+
+def test_enough_contrasts_settle_an_edge_that_prediction_alone_would_not(table, tmp_path):
+    still, slid = (Change(1.0, {"slide": each}, {"knock": (0.0, None)}) for each in (0.0, 0.5))
+    found = [Contrast("lamp", still, slid)] * 3 + [Contrast("lamp", still, still)] * 47
+    found += [Contrast("peg", still, still)] * 50 + [Contrast("push", still, still)] * 5
+    contrasts.write(tmp_path, PUSH, "0", found)
+    settled = contrasts.edges(PUSH, contrasts.load(tmp_path, PUSH))
+    graph = training.train(PUSH, table, replace(QUICK, epochs=8, settled=settled)).graph
+    assert {("lamp", "slide"), ("push", "slide")} <= graph
+    assert not {("lamp", "knock"), ("peg", "knock")} & graph
+    contrasts.write(tmp_path, PUSH, "1", [Contrast("wind", still, still)])
+    with pytest.raises(InputError, match=r"contrasts-1\.json: .*wind"):
+        contrasts.load(tmp_path, PUSH)
 
 
 def test_it_serves_more_objects_than_it_was_trained_on_and_none(model):

@@ -1,5 +1,6 @@
 """The world model of picks and places: its features, the tools that consult it, and its node."""
 
+import contextlib
 import json
 from concurrent.futures import Future
 from dataclasses import replace
@@ -15,16 +16,17 @@ from ensue.bench.in_mujoco import Simulation
 from ensue.bench.trial import Trial
 from ensue.bench.world_model import attempts, interventions, scores, suite
 from ensue.bench.world_model.attempts import Attempt, Comparison
-from ensue.bench.world_model.clutter import Conditions
+from ensue.bench.world_model.clutter import Clutter, Conditions
 from ensue.cli import world_model
 from ensue.cli.main import parser
 from ensue.model.files import InputError
 from ensue.motion.grasps import tool_pose
+from ensue.planning.engine import Engine
 from ensue.state import geometry
 from ensue.state.events import Kind
 from ensue.state.geometry import Prism
 from ensue.state.stored import loads
-from ensue.world_model import experience
+from ensue.world_model import contrasts, experience
 from ensue.world_model.handling import PICK, PLACE
 from ensue.world_model.library import WorldModel
 from ensue.world_model.rollout import roll_out
@@ -118,6 +120,18 @@ def test_the_model_changes_the_grasp_and_a_task_runs_without_it(scene_file):
     assert min(leans(scene, AgainstTheVertical())) > 0.2
 
 
+def test_a_doubted_grasp_gives_way_to_one_that_is_closer_to_a_neighbour():
+    """Geometry keeps its margin by pinching a ramp's slope, which slides out of the fingers."""
+    table = Clutter(2007)
+    with contextlib.closing(table.world), contextlib.closing(Engine()) as engine:
+        back, failures = table.world.bookmark(), []
+        for foresight in (False, True):
+            back(noise=True)
+            with contextlib.closing(table.agent(engine, foresight)) as agent:
+                failures.append(attempts.attempt(table, agent, "ramp_0").failure)
+    assert failures == ["not lifted", ""]
+
+
 def test_from_journals_and_rollouts_to_weights_and_a_drawing(scene_file, tmp_path):
     data, weights, journal = tmp_path / "data", tmp_path / "weights", tmp_path / "journal.sqlite"
     leans(scene_file("s sugar box_lid"), None, journal)
@@ -154,9 +168,9 @@ def test_the_benchmark_moves_things_and_intervenes():
     (case,) = attempts.compare(1, alone)
     assert case.foreseen.chance is not None
     assert case.geometric.failure == ""
-    true = interventions.true_graph(interventions.pairs(1, alone))
-    assert ("pick", "opening", "gap") in true
-    assert not any(cause == "lid" for _, cause, _ in true)
+    true = contrasts.edges(PICK, interventions.episode(1, alone)["pick"], enough=1)
+    assert true["opening", "gap"]
+    assert not any(true["lid", effect.name] for effect in PICK.effects)
 
 
 def test_the_scores():

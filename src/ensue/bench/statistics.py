@@ -38,7 +38,7 @@ def mean(values: Sequence[float]) -> Figure:
 def ratio(above: Sequence[float], below: Sequence[float]) -> Figure:
     """Of the sums of paired values, with a percentile bootstrap's interval."""
     drawn = np.random.default_rng(0).integers(len(above), size=(2000, len(above)))
-    ratios = np.take(above, drawn).sum(axis=1) / np.take(below, drawn).sum(axis=1)
+    ratios = np.take(above, drawn).sum(axis=1) / np.take(below, drawn).sum(axis=1).clip(1e-12)
     low, high = np.percentile(ratios, [2.5, 97.5])
     return Figure(sum(above) / sum(below), (float(low), float(high)))
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ensue.cli.common import Outcome, progress, say
 from ensue.model.files import InputError, unknown
-from ensue.world_model import experience
+from ensue.world_model import contrasts, experience
 from ensue.world_model.dragging import DRAG
 from ensue.world_model.library import SCHEMAS, VARIABLE, WorldModel, weights_path
 from ensue.world_model.schema import Schema
@@ -65,6 +65,7 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
     settings = training.Settings(options.seed, options.epochs or training.Settings.epochs)
     price, decay = schema.price or settings.price, schema.decay or settings.decay
     settings = replace(settings, price=price, decay=decay)
+    settled = contrasts.edges(schema, contrasts.load(options.data, schema))
     networks: dict[str, Network] = (
         {baseline_name(schema): Dense.like(schema)}
         if options.baseline and schema is not DRAG
@@ -79,6 +80,7 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
     ]
     command = f"{shlex.join(words)}  # {len(set(table.episode))} episodes, {len(table)} rows"
     for name, network in (networks | {schema.action: Sparse()}).items():
+        taught = replace(settings, settled=settled) if network.sparse else settings
         with progress(name, settings.epochs) as advance:
             shown = [0]
 
@@ -86,7 +88,7 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
                 advance(done - shown[0])
                 shown[0] = done
 
-            model = training.train(schema, table, settings, network, options.weights, on_epoch)
+            model = training.train(schema, table, taught, network, options.weights, on_epoch)
         replace(model, command=command).save(weights_path(options.weights, name))
     say(f"{schema.action}: {len(table)} rows, and {len(model.graph)} edges")
     return {"rows": len(table), "edges": sorted(model.graph)}

@@ -24,7 +24,8 @@ T = TypeVar("T")
 Outlooks = list[Outlook[Tabletop]] | None
 _SURE = 0.85
 """With this chance, the tool's own first choice is taken and no others are looked for."""
-_MOST, _EXAMINED = 16, 40
+_MOST, _EXAMINED = 14, 40
+"""So many further candidates are taken from each source, and so many looked at."""
 
 
 def present(belief: Belief) -> list[Track]:
@@ -90,10 +91,12 @@ def ranked(
     found: Iterator[T | None],
     pool: list[T],
     judge: Callable[[list[T]], Steps[Outlooks]],
+    bolder: Sequence[Iterator[T | None]] = (),
 ) -> Iterator[T | None]:
     """The candidates, with None wherever the tool has to wait or may take a breath.
 
     Only if the first is risky are more gathered, in the pool, and the most promising given first.
+    The ``bolder`` sources are drawn on only then.
     """
     for first in found:
         if first is not None:
@@ -104,11 +107,13 @@ def ranked(
     pool.append(first)
     outlooks = yield from judge(pool)
     if doubts(arm, call, outlooks):
-        for each in itertools.islice(found, _EXAMINED):
-            pool += [] if each is None else [each]
-            yield None
-            if len(pool) == _MOST:
-                break
+        for source in (found, *bolder):
+            enough = len(pool) + _MOST
+            for each in itertools.islice(source, _EXAMINED):
+                pool += [] if each is None else [each]
+                yield None
+                if len(pool) == enough:
+                    break
         outlooks = yield from judge(pool)
     waiting, pool[:] = list(pool), []
     while waiting:

@@ -6,16 +6,18 @@ A file holds states and candidates, and so outlasts a change of the features dra
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ensue.model.files import InputError
+from ensue.model import keeping
+from ensue.model.files import InputError, accessing
 from ensue.state.stored import dumps, loads
 from ensue.world_model.schema import C, Change, S, Schema
 
+T = TypeVar("T")
 FORMAT = 1
 MAX_BYTES = 100_000_000
 Floats = NDArray[np.float32]
@@ -42,32 +44,22 @@ def path_of(folder: Path, schema: Schema[Any, Any], episode: str) -> Path:
 
 
 def make_folder(folder: Path) -> None:
-    try:
+    with accessing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}") from None
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """The file is either all there or as it was."""
-    draft = path.with_suffix(".new")
     make_folder(path.parent)
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    with accessing(path):
+        keeping.replace(path, content)
 
 
-def write(
-    folder: Path, schema: Schema[S, C], episode: str, experience: Sequence[Experience[S, C]]
-) -> None:
-    content = {"format": FORMAT, "action": schema.action, "experience": experience}
-    write_whole(path_of(folder, schema, episode), dumps(content).encode())
+def write_file(path: Path, schema: Schema[Any, Any], items: Sequence[Any]) -> None:
+    content = {"format": FORMAT, "action": schema.action, "experience": items}
+    write_whole(path, dumps(content).encode())
 
 
-def read(path: Path, schema: Schema[S, C]) -> list[Experience[S, C]]:
-    kind: Any = Experience
+def read_file(path: Path, schema: Schema[Any, Any], item: type[T]) -> list[T]:
     try:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise ValueError(f"expected a file of at most {MAX_BYTES // 10**6} MB")
@@ -75,10 +67,20 @@ def read(path: Path, schema: Schema[S, C]) -> list[Experience[S, C]]:
         if (file.format, file.action) != (FORMAT, schema.action):
             found = f"format {file.format} for {file.action!r}"
             raise ValueError(f"it has {found}, and not format {FORMAT} for {schema.action!r}")
-        found = loads(file.experience, list.__class_getitem__(kind[schema.state, schema.candidate]))
+        return loads(file.experience, list.__class_getitem__(item))
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise InputError(f"{path}: {error}") from None
-    return found
+
+
+def write(
+    folder: Path, schema: Schema[S, C], episode: str, experience: Sequence[Experience[S, C]]
+) -> None:
+    write_file(path_of(folder, schema, episode), schema, experience)
+
+
+def read(path: Path, schema: Schema[S, C]) -> list[Experience[S, C]]:
+    kind: Any = Experience
+    return read_file(path, schema, kind[schema.state, schema.candidate])
 
 
 @dataclass(frozen=True, eq=False)

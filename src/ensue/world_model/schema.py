@@ -15,6 +15,8 @@ from ensue.state.geometry import Array
 S = TypeVar("S")
 C = TypeVar("C")
 Columns = Mapping[str, Array]
+Edge = tuple[str, str]
+"""A cause, and an output that depends on it."""
 SUCCESS = "success"
 """Stands first among the effects in a graph."""
 

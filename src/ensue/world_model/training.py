@@ -1,16 +1,17 @@
 """Fits a transition model and its graph with torch. It is seeded, and resumes where it was cut off.
 
-The graph starts complete. While causes are hidden at random, the network learns to do without each.
-An edge then goes if held-back episodes are predicted about as well without it, which tests its
-conditional mutual information. The last epochs fit the weights to the graph that is left.
+Edges that contrasts have settled are taken as they are, and the rest of the graph starts complete.
+While causes are hidden at random, the network learns to do without each. An edge then goes if
+held-back episodes are predicted about as well without it, which tests its conditional mutual
+information. The last epochs fit the weights to the graph that is left.
 """
 
 import hashlib
 import io
 import math
 import pickle
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from scipy import optimize, special
 from ensue.model.files import InputError
 from ensue.world_model.experience import Floats, Table, write_whole
 from ensue.world_model.network import MEMBERS, Inputs, Network, Sparse, passed, spread
-from ensue.world_model.schema import Schema
+from ensue.world_model.schema import Edge, Schema
 from ensue.world_model.transition import Transition, parents
 
 _HELD_BACK = 5
@@ -44,6 +45,8 @@ class Settings:
     decay: float = 0.1
     price: float = 0.01
     """An edge stays if it explains this many nats of each row."""
+    settled: Mapping[Edge, bool] = field(default_factory=dict)
+    """The edges that are known to be there, or not to be."""
 
 
 def statistics(schema: Schema[Any, Any], table: Table) -> dict[str, Floats]:
@@ -77,7 +80,9 @@ class _Fit:
         self._parents = self._tensor(parents(schema))
         shapes = blank.network.shapes(schema)
         self.weights = {name: self._initial(name, shape) for name, shape in shapes.items()}
-        self.edges = self._tensor(np.ones((len(schema.outputs), len(schema.causes))))
+        known = [[settings.settled.get((c, o)) for c in schema.causes] for o in schema.outputs]
+        self.edges = self._tensor([[each is not False for each in row] for row in known])
+        self._open = self._tensor([[each is None for each in row] for row in known])
         self.optimiser = torch.optim.AdamW(
             self.weights.values(), weight_decay=settings.decay, fused=True
         )
@@ -125,7 +130,7 @@ class _Fit:
         masks = 1 - self._tensor(np.eye(self.edges.shape[1]))
         without = torch.stack([self.loss(held, self.edges * mask, _SLIGHT) for mask in masks], 1)
         gains = without - self.loss(held, self.edges, _SLIGHT)[:, None]
-        gain, weakest = gains.masked_fill(self.edges == 0, math.inf).min(1)
+        gain, weakest = gains.masked_fill(self.edges * self._open == 0, math.inf).min(1)
         idle = gain < self._settings.price
         self.edges[idle] *= masks[weakest[idle]]
         return bool(idle.any())

@@ -17,6 +17,7 @@ from ensue.world_model.experience import Floats, write_whole
 from ensue.world_model.network import Inputs, Network, Sparse, passed, spread
 from ensue.world_model.schema import (
     Columns,
+    Edge,
     Feature,
     ModelError,
     Prediction,
@@ -60,8 +61,7 @@ class Transition:
     """That made it."""
 
     @property
-    def graph(self) -> set[tuple[str, str]]:
-        """Each cause with an output that depends on it."""
+    def graph(self) -> set[Edge]:
         schema, edges = self.schema, np.argwhere(self.weights["edges"] > 0.5)
         return {(schema.causes[cause], schema.outputs[output]) for output, cause in edges}
 

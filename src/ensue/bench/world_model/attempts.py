@@ -47,7 +47,7 @@ def _contacts(events: list[Event]) -> list[tuple[Pose, float | None]]:
     ]
 
 
-def _attempt(table: Clutter, agent: Agent, name: str) -> Attempt:
+def attempt(table: Clutter, agent: Agent, name: str) -> Attempt:
     """One pick and one place. A grasp that the tool has to repeat has failed."""
     world, events = table.world, list[Event]()
 
@@ -93,7 +93,7 @@ def compare(seed: int, conditions: Conditions = USUAL) -> list[Comparison]:
         def once(name: str, foresight: bool) -> Attempt:
             back(noise=True)
             with contextlib.closing(table.agent(engine, foresight)) as agent:
-                return _attempt(table, agent, name)
+                return attempt(table, agent, name)
 
         for name in table.usual:
             foreseen = once(name, True)

@@ -5,7 +5,7 @@ Actions are drawn at random from one state, so what differs between their outcom
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,9 +21,9 @@ from ensue.state import geometry
 from ensue.state.belief import Track
 from ensue.state.calls import ToolCall
 from ensue.state.geometry import Pose
-from ensue.tools import pick, ranking
+from ensue.tools import ranking
 from ensue.tools.arm import MARGINS
-from ensue.tools.pick import Grasp
+from ensue.tools.grasping import ROOMS, Grasp, Room, checked
 from ensue.tools.place import placements
 from ensue.world_model import experience
 from ensue.world_model.experience import Experience
@@ -38,12 +38,12 @@ _LOOKING_CLOSER, _PLACING, _CROWDING = 0.75, 0.6, 0.3
 _SPOTS = 4
 
 
-def grasps(rig: Rig, track: Track, most: int) -> list[Grasp]:
+def grasps(rig: Rig, track: Track, most: int, rooms: Sequence[Room] = ROOMS[:-1]) -> list[Grasp]:
     """As ``pick`` would find them."""
     rig.rewind()
     pool: list[Grasp] = []
-    for margin in MARGINS:
-        found = pick.checked(rig.arm, track, ToolCall("pick", (track.id,)), margin, [], pool)
+    for room in rooms:
+        found = checked(rig.arm, track, ToolCall("pick", (track.id,)), room, [], pool)
         for grasp in itertools.islice(filter(None, found), most):
             pool.append(grasp)
         if pool:
@@ -101,7 +101,7 @@ def _place(rig: Rig, load: Load) -> Played | None:
 
 
 def graspable(
-    rig: Rig, most: int = _POOL, closer: float = _LOOKING_CLOSER
+    rig: Rig, most: int, closer: float = _LOOKING_CLOSER
 ) -> Iterator[tuple[Track, list[Grasp]]]:
     """Each thing that the robot finds grasps of, mostly after the closer look that a pick takes."""
     for name in rig.table.usual:
@@ -124,7 +124,8 @@ def episode(seed: int, conditions: Conditions = USUAL) -> tuple[list[Tried], lis
     picks, places = [], []
     with Rig.at(Clutter(seed, conditions)) as rig:
         rng = rig.table.rng
-        for track, (first, *others) in graspable(rig):
+        for track, (first,) in graspable(rig, 1):
+            others = grasps(rig, track, _POOL, ROOMS[rng.integers(len(ROOMS)) :])
             chosen = [first, *(others[n] for n in rng.permutation(len(others))[: _CHECKED - 1])]
             chosen += filter(
                 None, [rash(rig, chosen[n]) for n in rng.integers(len(chosen), size=_RASH)]

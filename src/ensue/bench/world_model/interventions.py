@@ -1,14 +1,9 @@
-"""The true graph: one variable is changed in the simulator, and the same action is played again.
-
-There is an edge where that moves an effect by more than its tolerance in 5% of the pairs or more.
-"""
+"""Contrasts: one variable is changed in the simulator, and the same action is played again."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-
-import numpy as np
+from pathlib import Path
 
 from ensue.bench.world_model import collection
 from ensue.bench.world_model.clutter import BOX, OPEN, USUAL, Clutter, Conditions, Poses
@@ -19,13 +14,12 @@ from ensue.sim.arrangement import waiting_pose
 from ensue.state import geometry
 from ensue.state.geometry import Pose
 from ensue.tools import ranking
-from ensue.tools.pick import Grasp
+from ensue.tools.grasping import Grasp
+from ensue.world_model import contrasts
+from ensue.world_model.contrasts import Contrast
 from ensue.world_model.handling import PICK, PLACE
 from ensue.world_model.schema import Change
 
-Edge = tuple[str, str, str]
-"""An action, a cause and an effect."""
-OFTEN = 0.05
 _STEP, _ANGLE, _AWAY = 0.012, math.radians(25), 0.04
 """The sizes of the interventions: on the hand's position and opening, its angles, and the scene."""
 _SWING = 0.07
@@ -39,14 +33,6 @@ class _Setup:
     gap: float
     lid: float
     resized: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Pair:
-    action: str
-    cause: str
-    differing: tuple[str, ...]
-    """The effects that the intervention changed."""
 
 
 def _variants(rig: Rig, thing: str, base: _Setup) -> Iterator[tuple[str, _Setup]]:
@@ -110,16 +96,9 @@ def _play(rig: Rig, grasp: Grasp, setup: _Setup) -> dict[str, Change]:
     return changes
 
 
-def _differing(a: Change, b: Change) -> Iterator[str]:
-    for effect in PICK.effects:
-        first, second = (np.array({**e.own, **e.others}[effect.name], float) for e in (a, b))
-        if (np.abs(first - second) > effect.tolerance).any():
-            yield effect.name
-
-
-def pairs(seed: int, conditions: Conditions = USUAL) -> list[Pair]:
+def episode(seed: int, conditions: Conditions = USUAL) -> dict[str, list[Contrast]]:
     """Every intervention on one grasp of each thing of a table. Half the grasps are unchecked."""
-    found = []
+    found: dict[str, list[Contrast]] = {PICK.action: [], PLACE.action: []}
     with Rig.at(Clutter(seed, conditions, twins=True)) as rig:
         rng, truth = rig.table.rng, rig.world.truth()
         for track, pool in list(collection.graspable(rig, _POOL, closer=0.0)):
@@ -130,15 +109,13 @@ def pairs(seed: int, conditions: Conditions = USUAL) -> list[Pair]:
             for cause, setup in _variants(rig, track.kind, base):
                 for action, change in _play(rig, grasp, setup).items():
                     if action in usual:
-                        found.append(Pair(action, cause, tuple(_differing(usual[action], change))))
+                        found[action].append(Contrast(cause, usual[action], change))
     return found
 
 
-def rates(found: list[Pair]) -> dict[Edge, float]:
-    tried = Counter((each.action, each.cause) for each in found)
-    changed = Counter((each.action, each.cause, name) for each in found for name in each.differing)
-    return {edge: count / tried[edge[:2]] for edge, count in changed.items()}
-
-
-def true_graph(found: list[Pair]) -> set[Edge]:
-    return {edge for edge, rate in rates(found).items() if rate >= OFTEN}
+def collect(seed: int, folder: Path) -> None:
+    """Write one episode, unless it is there already."""
+    if not contrasts.path_of(folder, PLACE, str(seed)).exists():
+        found = episode(seed)
+        for schema in (PICK, PLACE):
+            contrasts.write(folder, schema, str(seed), found[schema.action])

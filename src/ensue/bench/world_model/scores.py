@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ensue.bench import statistics
 from ensue.bench.statistics import Figure
 from ensue.state.geometry import Array
 from ensue.world_model.experience import Table
@@ -30,11 +31,7 @@ def errors(schema: Schema[Any, Any], model: Transition | None, table: Table) -> 
 def ratio(above: Array, below: Array, groups: Any) -> Figure:
     """Of the sums, with the interval of a bootstrap over the groups."""
     _, index = np.unique(groups, return_inverse=True)
-    top, bottom = (np.bincount(index, each) for each in (above, below))
-    draws = np.random.default_rng(0).integers(len(top), size=(2000, len(top)))
-    ratios = top[draws].sum(axis=1) / np.maximum(bottom[draws].sum(axis=1), 1e-9)
-    low, high = np.percentile(ratios, [2.5, 97.5])
-    return Figure(float(top.sum() / bottom.sum()), (float(low), float(high)))
+    return statistics.ratio(*(np.bincount(index, each).tolist() for each in (above, below)))
 
 
 def calibration(chance: Array, success: Array) -> Figure:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import joblib
 import numpy as np
 
-from ensue.bench.statistics import Figure, mean, share
+from ensue.bench.statistics import LEAST_FAILURES, Figure, mean, ratio, share
 from ensue.bench.world_model import (
     attempts,
     cloth_trials,
@@ -27,7 +27,7 @@ from ensue.bench.world_model.dense import Dense, baseline_name
 from ensue.bench.world_model.rig import Rig
 from ensue.motion.grasps import tool_pose
 from ensue.tools import ranking
-from ensue.world_model import experience, transition
+from ensue.world_model import contrasts, experience, transition
 from ensue.world_model.dragging import DRAG
 from ensue.world_model.handling import PICK, PLACE
 from ensue.world_model.library import WorldModel, weights_path
@@ -38,12 +38,12 @@ T = TypeVar("T")
 TRAINING = 1_000_000
 """Added to the seeds of ``collect``, to keep them apart from those of the benchmark."""
 EPISODES, TRIALS = 150, 80
-_LEAST_FAILURES = 30
 _CANDIDATES, _QUERIES = 64, 300
 _HANDLING = (PICK, PLACE)
 
 COLLECTORS: dict[str, Callable[[int, Path], None]] = {
     "clutter": collection.collect,
+    "interventions": interventions.collect,
     "cloth": cloths.collect,
 }
 """Each writes the episode of a seed to a folder, unless it is there already."""
@@ -110,8 +110,11 @@ def _prediction(options: Options) -> Part:
 
 
 def _graph(options: Options) -> Part:
-    tables = options.each("interventions", interventions.pairs, options.trials // 4)
-    true, model = interventions.true_graph([pair for each in tables for pair in each]), WorldModel()
+    tables = list(options.each("interventions", interventions.episode, options.trials // 4))
+    true, model = set(), WorldModel()
+    for schema in _HANDLING:
+        found = contrasts.edges(schema, (e for t in tables for e in t[schema.action]), enough=1)
+        true |= {(schema.action, *edge) for edge, there in found.items() if there}
     learned = {(e.action, *edge) for e in _HANDLING for edge in model.model(e.action).graph}
     learned = {edge for edge in learned if edge[2] != SUCCESS}
     complete = {
@@ -192,8 +195,8 @@ def _images(options: Options) -> Part:
         )
     }
     errors = images.errors(episodes, library)
-    own, direct = (np.array(errors[name]) for name in ("image_error", "image_error_direct"))
-    figures["image_error_ratio_to_direct"] = scores.ratio(own, direct, np.arange(len(own)))
+    own, direct = errors["image_error"], errors["image_error_direct"]
+    figures["image_error_ratio_to_direct"] = ratio(own, direct)
     return Part(figures | {name: mean(each) for name, each in errors.items()})
 
 
@@ -225,10 +228,9 @@ PARTS: dict[str, Callable[[Options], Part]] = {
 def failed_attempt_ratio(compared: Sequence[Comparison]) -> Figure:
     """None, if the baseline has too few failures for a ratio to mean anything."""
     rows = [(bool(each.foreseen.failure), bool(each.geometric.failure)) for each in compared]
-    if sum(geometric for _, geometric in rows) < _LEAST_FAILURES:
+    if sum(geometric for _, geometric in rows) < LEAST_FAILURES:
         return Figure(None)
-    foreseen, geometric = np.array(rows, float).T
-    return scores.ratio(foreseen, geometric, np.arange(len(rows)))
+    return ratio(*zip(*rows, strict=True))
 
 
 def run(options: Options, names: Sequence[str]) -> Part:
