@@ -15,6 +15,7 @@ from ensue.bench.random_scenes import scene_file as random_scene
 from ensue.bench.trial import Trial
 from ensue.model import files
 from ensue.planning.planner import Plan
+from ensue.state import geometry
 from ensue.state.calls import Fault, Finished, Outcome, ToolCall
 from ensue.state.events import Kind, Level
 from ensue.state.task import Clause, ErrorCode, Task
@@ -285,3 +286,17 @@ def test_a_fetch_searches_one_room_after_another():
     record = run_trial(Trial("apartment", seed=21))
     assert is_right(record)
     assert not events(record, Kind.FAILURE)
+
+
+def test_the_hand_leaves_a_load_that_touched_down_early_and_goes_no_lower(scene_file, robot_file):
+    firm = robot_file("ur5", gripper={"force": 200.0}, arm={"contact_tolerance": 0.01})
+    with Simulation(Trial(scene_file("s sugar table", layout="workcell", robot=firm))) as sim:
+        assert sim.run_tool("pick", "sugar#1").ok
+        sim.world.teleport("s", geometry.pose(z=-0.02) @ sim.world.truth().objects["s"])
+        job, heights = sim.agent.start(ToolCall("place", ("sugar#1", "table"))), []
+        while (outcome := job.poll()) is None:
+            sim.step()
+            if not sim.agent.arm.mover.squeezing:
+                heights.append(sim.agent.arm.senses.body.tcp[2, 3])
+    assert outcome.ok, outcome
+    assert min(heights) > heights[0] - 0.002

@@ -37,9 +37,9 @@ class Watcher:
         body = Body(self.now, geometry.pose(-9), geometry.pose(0.65, y, z), self._stow, 0.05)
         self.estimator.feel(body, squeezing)
 
-    def see(self, *detections, there=None, depth=None, camera="head"):
+    def see(self, *detections, there=None, depth=None, camera="head", hand=5.0):
         """``there`` are the things that the depth shows, by default those that are detected."""
-        self.feel()
+        self.feel(hand)
         flat = View(ABOVE, LENS, np.full((240, 320), EYE - TABLE - 0.05, np.float32)).grid()
         shown = np.full((240, 320), EYE - TABLE, np.float32)
         for each in detections if there is None else there:
@@ -192,3 +192,18 @@ def test_a_tall_thing_stays_on_the_table_when_only_its_top_is_seen(watcher):
         watcher.see(seen, TWIN, camera="wrist")
     track = watcher.belief.tracks["mug#1"]
     assert (track.region, track.shape.bottom, track.resolution) == ("table", TABLE, 0.001)
+
+
+def test_a_thing_that_topples_under_the_hand_does_not_become_two(watcher):
+    for y, z in ((-0.2, 0.03), (-0.1, 0.15), (-0.1, 0.03)):
+        watcher.feel(y, TABLE + z, squeezing=True)
+    watcher.feel(-0.1)
+    upright, fallen = thing("mug", -0.1), thing("mug", -0.01, side=0.02, whole=False)
+    for _ in range(2):
+        watcher.see(TWIN, upright, hand=-0.1)
+    for _ in range(3):
+        watcher.see(TWIN, fallen, there=[TWIN, upright, fallen], hand=-0.1)
+    assert set(watcher.places) == {"mug#1", "mug#2"}
+    for _ in range(5):
+        watcher.see(TWIN, thing("mug", -0.01))
+    assert watcher.places == {"mug#1": -0.01, "mug#2": -0.3}

@@ -73,6 +73,13 @@ class Load:
         return None if self._lifted else (self._grasped[0].shape.polygon | end.polygon).convex_hull
 
 
+def has_toppled(seen: Detection, left: Track, tcp: Array) -> bool:
+    """Whether a glimpse beside what was just let go of may be that, under the hand."""
+    near = math.dist(left.shape.centre, tcp) < _WITHIN_HAND and not left.lost
+    alike = seen.kind == left.kind and not seen.whole
+    return near and alike and left.shape.polygon.dwithin(seen.shape.polygon, VAGUE)
+
+
 def is_in_hand(seen: Detection, carried: Collection[Track], tcp: Array, site: Site) -> bool:
     """Like what is carried and near the hand, unless it stands on something apart from it."""
     alike = [each for each in carried if seen.kind in (each.kind, UNKNOWN)]

@@ -22,7 +22,7 @@ from ensue.perception.association import (
     trails,
 )
 from ensue.perception.doubts import Doubts
-from ensue.perception.load import Load, gripped, is_in_hand, lump
+from ensue.perception.load import Load, gripped, has_toppled, is_in_hand, lump
 from ensue.perception.revision import dwarfs, revised, strays
 from ensue.state.belief import UNKNOWN, Detection, Observation, Track
 from ensue.state.geometry import Array, Pose, Prism
@@ -43,7 +43,8 @@ class Tracker:
         self._glimpsed: set[str] = set()
         """The objects that have never been seen whole, nor held."""
         self._load: Load | None = None
-        self._dragged: tuple[str, shapely.Polygon] | None = None
+        self._left = ""
+        self._wake: shapely.Polygon | None = None
         """What was last let go of, and the ground that it went over, if it was never lifted."""
 
     @property
@@ -72,7 +73,7 @@ class Tracker:
         self._take(track, tcp)
 
     def _take(self, track: Track, tcp: Pose) -> None:
-        self._load, self._dragged = Load(track, self.tracks.values(), tcp), None
+        self._load, self._left = Load(track, self.tracks.values(), tcp), ""
         self._glimpsed -= set(self._carried)
         self._handled |= set(self._carried)
 
@@ -97,8 +98,8 @@ class Tracker:
             track = self.tracks[name]
             self.tracks[name] = replace(track, whole=False, lost=fell)
         self.tracks[held.id] = replace(self.tracks[held.id], region=region, shape=shape)
-        wake = self._load.wake(shape)
-        self._load, self._dragged = None, (held.id, wake) if wake else None
+        self._left, self._wake = held.id, self._load.wake(shape)
+        self._load = None
         self._reidentify()
 
     def update(self, observation: Observation, tcp: Array) -> None:
@@ -113,8 +114,9 @@ class Tracker:
         detections = sorted(observation.detections, key=lambda each: -each.shape.polygon.area)
         detections, glimpsed = self._recognise(detections, resting, observation)
         matches = associate(detections, resting)
+        shown = {each.id for each in matches.values()}
         for track in resting:
-            if track in matches.values():
+            if track.id in shown:
                 self.doubts.dismiss(track.id)
             elif any(takes_place_of(seen, track, observation.exact) for seen in detections) or (
                 is_missing(track.shape, observation)
@@ -130,7 +132,9 @@ class Tracker:
                 alike = [each for each in matches.values() if each.kind == seen.kind]
                 twice = not observation.exact and made_of(seen, alike, self._trays)
                 carried = [self.tracks[name] for name in self._carried]
-                if twice or is_in_hand(seen, carried, tcp, self.site):
+                left = self.tracks.get(self._left)
+                fallen = left and left.id not in shown and has_toppled(seen, left, tcp)
+                if twice or fallen or is_in_hand(seen, carried, tcp, self.site):
                     continue
                 if self.doubts.bears_out(seen, observation):
                     self._create(seen, now)
@@ -146,9 +150,9 @@ class Tracker:
 
         While that shows as a piece of its own, the thing has not been seen whole.
         """
-        if not self._dragged or not (track := self.tracks.get(self._dragged[0])):
+        if not self._wake or not (track := self.tracks.get(self._left)):
             return frame
-        rest = [each for each in frame.detections if not trails(each, track, self._dragged[1])]
+        rest = [each for each in frame.detections if not trails(each, track, self._wake)]
         if track.lost or len(rest) == len(frame.detections):
             return frame
         self.tracks[track.id] = replace(track, whole=False)

@@ -104,6 +104,13 @@ def lower(arm: Arm, path: Path, spot: Pose, setting: Setting) -> Steps[None]:
             raise
 
 
+def leave(arm: Arm, out: Path, setting: Setting) -> Steps[None]:
+    """From where the lowering ended. To go on down to the spot would press on the load."""
+    joints = arm.senses.body.joints
+    nearest = min(range(len(out) - 1), key=lambda at: math.dist(out[at], joints))
+    yield from arm.mover.ease([joints, *out[nearest + 1 :]], setting)
+
+
 def place(arm: Arm, call: ToolCall) -> Steps[None]:
     """``place(object, region)``: set the held object down on free slots, and withdraw."""
     track = argument(call, 0, arm.senses.belief.tracks, "an object")
@@ -131,7 +138,7 @@ def place(arm: Arm, call: ToolCall) -> Steps[None]:
                 yield from arm.mover.travel(paths, carrying)
                 yield from lower(arm, out[::-1], spot, carrying)
                 yield from finish(arm.mover.spread(gap), stop=False)
-                yield from arm.mover.ease(out, replace(carrying, also=left))
+                yield from leave(arm, out, replace(carrying, also=left))
                 return
             yield
     raise ToolError(fault, f"the arm can reach no free spot for {track.id} in {region}")

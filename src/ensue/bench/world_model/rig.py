@@ -25,7 +25,7 @@ from ensue.state.intent import Intent
 from ensue.tools import ranking
 from ensue.tools.arm import Arm
 from ensue.tools.mover import Setting
-from ensue.tools.place import lower, way_out
+from ensue.tools.place import leave, lower, way_out
 from ensue.tools.runner import Steps, finish
 from ensue.world_model.handling import frame_of
 from ensue.world_model.schema import Change
@@ -156,7 +156,7 @@ class Rig:
                 yield from arm.mover.travel(paths, carrying)
             yield from lower(arm, out[::-1], arm.scene.pose(out[0]), carrying)
             yield from finish(arm.mover.spread(gap), stop=False)
-            yield from arm.mover.ease(out, carrying)
+            yield from leave(arm, out, carrying)
 
         self._feel()
         return self._played(load.track, out, gap, steps(), placing=True)
