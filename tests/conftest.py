@@ -90,3 +90,11 @@ def scene_file(tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture
+def errand(scene_file):
+    """The quickest whole task, for tests of what is round one."""
+    task = {"request": "Put the sugar on the lid.", "expect": {"s": "box_lid"}}
+    objects = "s sugar table", "a apple table bystander"
+    return scene_file(*objects, layout="workcell", robot="ur5", **task)

@@ -61,19 +61,8 @@ def test_plan_shows_what_would_move_among_what_is_visible():
     assert "Which mug do you mean" in report["question"]
 
 
-def test_an_interrupted_benchmark_resumes_and_a_finished_one_does_not(tmp_path):
-    args = [
-        "bench",
-        "tamp",
-        "--scenes",
-        "RG0",
-        "--trials",
-        "4",
-        "--jobs",
-        "1",
-        "--output",
-        str(tmp_path),
-    ]
+def test_an_interrupted_benchmark_resumes_and_a_finished_one_does_not(errand, tmp_path):
+    args = ["bench", "tamp", "--scenes", errand, "--trials=4", "--jobs=1", f"--output={tmp_path}"]
     with subprocess.Popen([*ENSUE, *args], stderr=subprocess.DEVNULL) as first:
         while not any(path.stat().st_size for path in tmp_path.glob("*.partial.jsonl")):
             assert first.poll() is None
@@ -88,15 +77,11 @@ def test_an_interrupted_benchmark_resumes_and_a_finished_one_does_not(tmp_path):
     (finished,) = tmp_path.glob("*.jsonl")
     assert "partial" not in finished.name
     assert finished.read_text().startswith(kept)
-    assert [json.loads(line)["trial"]["seed"] for line in finished.read_text().splitlines()] == [
-        0,
-        1,
-        2,
-        3,
-    ]
+    rows = map(json.loads, finished.read_text().splitlines())
+    assert [row["trial"]["seed"] for row in rows] == [0, 1, 2, 3]
 
 
-def test_the_benchmark_runs_on_a_real_dask_cluster(tmp_path):
+def test_the_benchmark_runs_on_a_real_dask_cluster(errand, tmp_path):
     from distributed import Client, LocalCluster
 
     with (
@@ -104,7 +89,7 @@ def test_the_benchmark_runs_on_a_real_dask_cluster(tmp_path):
         Client(cluster) as client,
     ):
         where = ["--backend", "dask", "--cluster", cluster.scheduler_address, "--output", tmp_path]
-        status, report = ensue_json("bench", "tamp", "--scenes", "RG0", "G1", "--trials", 1, *where)
+        status, report = ensue_json("bench", "tamp", "--scenes", errand, "--trials", 2, *where)
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
     assert status == 0
     assert {"tsr": 1.0, "pgc": 1.0, "inh": 1.0, "false_claims": 0}.items() < report[

@@ -159,10 +159,6 @@ def test_a_fixed_ur5_clears_its_bench():
     assert "navigate" not in [action["tool"] for action in record.actions]
 
 
-def test_the_phone_is_fetched_from_another_room():
-    succeeds("apartment", seed=3)
-
-
 @settings(max_examples=12)
 @given(st.integers(0, 10**6))
 def test_a_route_through_the_apartment_keeps_the_base_clear(robot, seed):

@@ -44,13 +44,13 @@ def test_k1_is_cleared_with_one_replan_that_keeps_the_work_done():
     assert all(action["ok"] for action in record.actions)
 
 
-def test_the_core_runs_without_importing_ros():
+def test_the_core_runs_without_importing_ros(errand):
     program = (
         "import sys; from ensue.bench.in_mujoco import run_trial, Trial;"
-        "assert run_trial(Trial('RG0')).truth.success;"
+        "assert run_trial(Trial(sys.argv[1])).truth.success;"
         "assert not {'rclpy', 'ensue_ros', 'gz', 'pymimir'} & set(sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", program, errand]).returncode == 0
 
 
 def test_a_run_repeats_exactly():
