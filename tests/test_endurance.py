@@ -63,12 +63,14 @@ def test_the_arm_halts_when_the_link_to_the_planner_is_cut_and_then_finishes(one
     assert report["success"]
 
 
+@pytest.mark.soak
 def test_tasks_in_a_row_leave_the_nodes_as_they_were(one_can, tmp_path):
     figures = endurance.marathon(5, 0, tmp_path, lambda _: None, one_can, "box_lid")
     assert figures["tasks_done"].value == 5
     assert figures["memory_growth_mb"].value < 50
 
 
+@pytest.mark.soak
 def test_every_change_in_the_reaction_suite_is_answered(tmp_path, monkeypatch):
     monkeypatch.setattr(reaction, "PACE", 3.0)  # That each is answered is tested, not how soon.
     options = parser().parse_args(["bench", "reaction", "--trials=1", f"--output={tmp_path}"])
