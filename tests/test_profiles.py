@@ -149,6 +149,13 @@ def test_free_words_choose_one_drink_and_are_not_kept(shelf, facts, request_, ki
     assert ("I cannot tell what is cold" in reading.reasons) == ("cold" in request_)
 
 
+def test_a_liking_is_no_wish(shelf):
+    reader, situation = shelf
+    liking = reader.read("I love a drink with lots of caffeine", situation, Profile())
+    assert liking.facts and not liking.clauses
+    assert reader.read("I'd love a drink with lots of caffeine", situation, Profile()).clauses
+
+
 @pytest.mark.parametrize(
     "request_",
     [

@@ -166,7 +166,7 @@ words:
   # A wish for a state, in which what is in place already counts.
   wish: >-
     want, wants, wanted, need, needs, needed, like, prefer, should, must, ought, wish, have, has,
-    require, requires, wanna, wanting, needing, id rather, would rather, love, fancy, id love,
+    require, requires, wanna, wanting, needing, id rather, would rather, fancy, id love,
     could do with, could use, trouble you for, would love, expect
   speaker: he, she, hes, shes, i, im, i am, am, ive, id, ill, we, weve, wed, were going, its
   lid: lid, cover, hood
