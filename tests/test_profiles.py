@@ -163,6 +163,7 @@ def test_a_liking_is_no_wish(shelf):
         "bring me a hot drink",
         "bring me a drink when I get home",
         "bring me a drink after my nap",
+        "get me a drink while I am out tomorrow",
         "bring a drink to my bedroom",
         "get a drink for my son",
         "get me a drink with my pills in it",

@@ -133,6 +133,13 @@ def test_words_of_order_make_a_milestone(request_):
 
 
 @pytest.mark.parametrize(
+    "rider", ["when you can", "if I may", "while I cook", "as I leave tomorrow", "for tomorrow"]
+)
+def test_a_courtesy_or_a_reason_puts_nothing_off(rider):
+    assert moves(wanted(f"put the mugs in the box {rider}").conditions) == MUGS
+
+
+@pytest.mark.parametrize(
     ("request_", "says"),
     [
         ("put the apple in the box and water the plants", "water"),
@@ -141,6 +148,16 @@ def test_words_of_order_make_a_milestone(request_):
         ("put the soap in the box", "Do you mean 'soup'?"),
         ("put the glasses in the box", "'glasses'"),
         ("put the mugs in the box tomorrow", "'tomorrow'"),
+        ("put the mugs in the box when I'm back", 'not "when I\'m back"'),
+        ("put the mugs in the box if I ask", "condition such as 'if I ask'"),
+        ("put the mugs in the box while I am out tomorrow", "'tomorrow'"),
+        ("I'm out on Monday. Put the mugs in the box then.", "'on Monday'"),
+        ("I'll go out, and then you put the mugs in the box", "not 'then'"),
+        ("put the mugs in the box, but not yet", "'but not yet'"),
+        ("put the mugs in the box. Not today.", "'Not today'"),
+        ("wait for me, then put the mugs in the box", "'wait for me'"),
+        ("put the mugs in the box, oh, forget it", "taken that back"),
+        ("let me put the mugs in the box", "nothing to do"),
         ("put the mugs in the box unless they are wet", "'wet'"),
         ("put the mugs in the box if the phone is on the table", "condition"),
         ("put the apple or the phone in the box", "choice"),
@@ -173,6 +190,8 @@ def test_what_is_only_partly_understood_is_asked_about(request_, says):
         ("put the mug in the box", "the one on the table", "mug table>box"),
         ("put the mug in the box", "the mug in the cupboard", "mug cupboard>box"),
         ("put the mug in the box", "both, please", MUGS),
+        ("put the mugs in the box when I'm back", "yes", MUGS),
+        ("put the mugs in the box, but not yet", "yes", MUGS),
         ("put the mugs in the garage", "the box", MUGS),
         ("take the spam out of the cupboard", "on the table", "spam cupboard>table"),
         ("put the piano in the box", "phone", "phone table>box"),

@@ -218,6 +218,12 @@ def test_a_task_for_another_site_names_what_is_lacking_and_hides_no_other_reques
         assert simulation.run(Task("stash the spam in the cupboard", plan_only=True)).result.plan
 
 
+def test_what_is_lacking_is_named_for_a_task_s_phrases_too(repertoire):
+    repertoire.revise(POT, lambda task: task.model_copy(update={"phrases": ("boil the kettle",)}))
+    with Simulation(Trial("K1", 1)) as simulation:
+        assert "no kind or region 'pot'" in simulation.run("boil the kettle").result.message
+
+
 def test_the_journal_is_brought_up_to_date_once_a_tick_and_is_not_read_back():
     with Simulation(Trial("button", 1)) as simulation:
         memory = simulation.agent.executive.memory

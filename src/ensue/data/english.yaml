@@ -125,7 +125,14 @@ words:
   away: away, where it belongs, where they belong
   later: >-
     later, tomorrow, tonight, soon, this evening, this afternoon, next week, in the morning, oclock,
-    overnight, eventually, sometime
+    overnight, eventually, sometime, in a minute, in a moment, in a sec, in a second, in a bit,
+    in a while, after a while, when its time, in the afternoon, in the evening, at night,
+    every morning, every evening, every night, every day, each morning, each evening, next month,
+    at the weekend, this weekend, on monday, on tuesday, on wednesday, on thursday, on friday,
+    on saturday, on sunday, but not yet, just not yet, but not just yet, but not now,
+    but not right now, but not today, not just yet, next time, wait for me, wait for us,
+    wait a minute and, wait a moment and, be ready to, get ready to, ask me first, ill ask you to,
+    i will ask you to
   make: make
   once: for now, today, this once, just this once, this time, for today, for the moment
   about: "about me :"
@@ -144,7 +151,7 @@ words:
   "no": >-
     no, nope, actually, wait, i mean, i meant, oops, scratch that, on second thought, correction,
     on second thoughts, rather, or rather, make that, make it, wrong, thats wrong, hang on, hold on,
-    change of plan, i changed my mind, ive changed my mind, strike that, nah
+    change of plan, i changed my mind, ive changed my mind, strike that, nah, forget it
   always: >-
     always, from now on, in future, in the future, remember, remember that, every time,
     going forward, can you always, could you always, would you always, will you always,
@@ -168,7 +175,9 @@ words:
     want, wants, wanted, need, needs, needed, like, prefer, should, must, ought, wish, have, has,
     require, requires, wanna, wanting, needing, id rather, would rather, fancy, id love,
     could do with, could use, trouble you for, would love, expect
-  speaker: he, she, hes, shes, i, im, i am, am, ive, id, ill, we, weve, wed, were going, its
+  speaker: >-
+    he, she, hes, shes, i, im, i am, am, ive, id, ill, we, weve, wed, were going, its, let me,
+    i was going to, i was about to
   lid: lid, cover, hood
   greeting: >-
     hi, hello, hey, hi there, hello there, hey there, hiya, yo, oi, howdy, good morning, morning,
@@ -375,6 +384,17 @@ states:
   barred: >-
     to, gonna, you, not, dont, never, that, this, if, unless, against, saying, asking, telling,
     wondering, lying, doing, wrong, unsure
+
+# For what puts a request off: "when I'm back", "while I'm out tomorrow".
+delays:
+  # As a whole clause.
+  alone: not, not yet
+  # With one of these, "if I ..." is a courtesy.
+  polite: may, might, could, can, trouble, its
+  # A clause that starts with one of these tells what the speaker is yet to do.
+  own: ill, i will, let me
+  # With one of these, any time that is named is that of the request.
+  meanwhile: while, whilst, meanwhile, just before, right before
 
 # After a command, a remark with one of these may take it back or put it off.
 doubts: >-

@@ -60,5 +60,7 @@ def naming_lacks(context: Context, reader: Reader) -> Iterator[None]:
 
 def _cause(context: Context, reader: Reader, causes: dict[str, str]) -> str | None:
     """That of the first task to be named. Those in use may have a name that fits better."""
-    named = reader.named(context.task, [*context.site.domain.tasks, *causes]) if causes else ()
-    return next((causes[name] for name in named if name in causes), None)
+    if not (causes and context.repertoire):
+        return None
+    tasks = {**context.site.domain.tasks, **{n: context.repertoire.readable.get(n) for n in causes}}
+    return next((causes[n] for n in reader.named(context.task, tasks) if n in causes), None)

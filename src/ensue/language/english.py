@@ -50,7 +50,8 @@ def _by_role(section: str) -> dict[str, list[Words]]:
 
 
 VERBS, WORDS, TASTES, ANSWERS = map(_by_role, ("verbs", "words", "tastes", "answers"))
-INQUIRIES, STATES, WISHES, PURPOSES = map(_by_role, ("inquiries", "states", "wishes", "purposes"))
+INQUIRIES, DELAYS, STATES = map(_by_role, ("inquiries", "delays", "states"))
+WISHES, PURPOSES = map(_by_role, ("wishes", "purposes"))
 NUMBERS, PAIRS, UNITS, GENERAL, UNCOUNTABLE, DOUBTS, KIN = (
     _phrases(_FILE[key])
     for key in ("numbers", "pairs", "units", "general", "uncountable", "doubts", "kin")

@@ -1,6 +1,5 @@
 """Reads a request with no server. Every word is accounted for, or else asked about."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from ensue.language import english
@@ -9,13 +8,14 @@ from ensue.language.grammar.asides import without_asides
 from ensue.language.grammar.assembly import assemble
 from ensue.language.grammar.clauses import ClauseWriter
 from ensue.language.grammar.commands import Command
+from ensue.language.grammar.delays import delays
 from ensue.language.grammar.phrases import Unexpected, parse
 from ensue.language.grammar.pieces import cut
 from ensue.language.grammar.referents import Referents
 from ensue.language.grammar.roles import settled
 from ensue.language.inquiries import refuse_inquiry
 from ensue.language.lexicon import MAX_LENGTH, Lexicon, Token, check_length
-from ensue.language.mentions import mentions
+from ensue.language.mentions import Tasks, mentions
 from ensue.language.personal import Personal
 from ensue.language.questions import Asker
 from ensue.language.tastes import Tastes
@@ -57,16 +57,18 @@ class Reader:
         except InputError as error:
             raise TaskError(ErrorCode.NOT_READY, str(error)) from None
 
-    def named(self, task: Task, taught: Iterable[str]) -> list[str]:
-        """Those of some taught tasks whose names are in a task's request or its goal."""
-        names, words = dict.fromkeys(taught), english.split(task.request[:MAX_LENGTH])
-        said = [name for each in mentions(words, names, self.lexicon) for name in each.tasks]
-        return said + [c.what for c in task.goal if c.variable == DONE and c.what in names]
+    def named(self, task: Task, taught: Tasks) -> list[str]:
+        """Those of some taught tasks that a task's request or its goal asks for."""
+        words = english.split(task.request[:MAX_LENGTH])
+        said = [name for each in mentions(words, taught, self.lexicon) for name in each.tasks]
+        return said + [c.what for c in task.goal if c.variable == DONE and c.what in taught]
 
     def _read(self, ask: Asker, profile: Profile, is_lasting: bool) -> Reading:
         referents, wishes = Referents(ask.situation), Wishes(self._tastes, ask)
         tokens = self.lexicon.tokens(ask.text)
         tokens = tokens if is_lasting else wishes.plain(tokens)
+        for delay in delays(tokens):
+            raise about_word(delay, ask)
         is_noted = is_lasting or any(
             t.text.startswith(("remember", "about me")) for t in tokens[:2]
         )

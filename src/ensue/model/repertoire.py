@@ -57,6 +57,8 @@ class Repertoire:
         """What is wrong with each task's file that was left out of the last ``taught`` site."""
         self.lacks: dict[str, str] = {}
         """What that site lacks for each further task. That is no error: it is another site's."""
+        self.readable: dict[str, TaughtTask] = {}
+        """Each task whose file could be read then, whether or not it suits the site."""
 
     def paths(self) -> dict[str, Path]:
         """A task of one's own hides a built-in one of the same name."""
@@ -82,10 +84,10 @@ class Repertoire:
         paths = self.paths()
         version = id(site), [(path, path.stat().st_mtime_ns) for path in paths.values()]
         if not self._known or self._known[0] != version:
-            domain, faults, lacks = site.domain, {}, {}
+            domain, faults, lacks, readable = site.domain, {}, {}, {}
             for name, path in paths.items():
                 try:
-                    task = load_task(path)
+                    task = readable[name] = load_task(path)
                     if lack := _lack(site, name, task):
                         lacks[name] = lack
                     else:
@@ -93,7 +95,7 @@ class Repertoire:
                 except InputError as error:
                     logging.getLogger(__name__).warning("%s", error)
                     faults[name] = str(error)
-            self.faults, self.lacks = faults, lacks
+            self.faults, self.lacks, self.readable = faults, lacks, readable
             self._known = version, site if domain is site.domain else site.changed(domain=domain)
         return self._known[1]
 
