@@ -155,7 +155,8 @@ class Stages:
                 context.remember({effect.key: stage.changes[effect.key]})
         for lid in (each for each in seen if each.name == "open"):
             context.memory.lids[lid.args[0]] = bool(lid.target), ended
-        evidence = tuple(context.belief.variable(each.key) for each in seen)
+        verified = seen if observe else filter(context.holds, seen)
+        evidence = tuple(context.belief.variable(each.key) for each in verified)
         context.emit(
             Kind.STAGE_DONE, f"{stage.call}: {said}" if said else str(stage.call), evidence=evidence
         )
