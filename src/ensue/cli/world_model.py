@@ -64,8 +64,8 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
     table = experience.load([options.data], schema)
     settings = training.Settings(options.seed, options.epochs or training.Settings.epochs)
     price, decay = schema.price or settings.price, schema.decay or settings.decay
-    settings = replace(settings, price=price, decay=decay)
     settled = contrasts.edges(schema, contrasts.load(options.data, schema))
+    settings = replace(settings, price=price, decay=decay, settled=settled)
     networks: dict[str, Network] = (
         {baseline_name(schema): Dense.like(schema)}
         if options.baseline and schema is not DRAG
@@ -80,7 +80,6 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
     ]
     command = f"{shlex.join(words)}  # {len(set(table.episode))} episodes, {len(table)} rows"
     for name, network in (networks | {schema.action: Sparse()}).items():
-        taught = replace(settings, settled=settled) if network.sparse else settings
         with progress(name, settings.epochs) as advance:
             shown = [0]
 
@@ -88,7 +87,7 @@ def _fit(options: argparse.Namespace, schema: Schema[Any, Any]) -> dict[str, Any
                 advance(done - shown[0])
                 shown[0] = done
 
-            model = training.train(schema, table, taught, network, options.weights, on_epoch)
+            model = training.train(schema, table, settings, network, options.weights, on_epoch)
         replace(model, command=command).save(weights_path(options.weights, name))
     say(f"{schema.action}: {len(table)} rows, and {len(model.graph)} edges")
     return {"rows": len(table), "edges": sorted(model.graph)}

@@ -20,7 +20,8 @@ DEPTHS = (0.02, 20.0)
 """Metres. A median depth outside these is in another unit than it claims."""
 SHUTTER = 0.04
 _STEADY = (0.002, 0.003)
-_LEAST_VALID = 0.1
+LEAST_VALID = 0.1
+"""A frame with a smaller share of valid pixels, as through a covered lens, is no frame."""
 
 
 def project(camera: Pose, intrinsics: tuple[float, ...], points: Array) -> Array:
@@ -40,7 +41,7 @@ def checked_depth(depth: NDArray[np.float32], form: str) -> NDArray[np.float32]:
     """Depth in too small a unit would show every object to be gone."""
     sample = depth[::8, ::8]
     valid = sample[np.isfinite(sample)]
-    if len(valid) > _LEAST_VALID * sample.size and not (
+    if len(valid) > LEAST_VALID * sample.size and not (
         DEPTHS[0] < (median := float(np.median(valid))) < DEPTHS[1]
     ):
         raise InputError(

@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
 
+from ensue.perception.frames import LEAST_VALID
 from ensue.ros.node import NEWEST, EnsueNode
 from ensue.ros.plain import depth_of, seconds, to_view
 from ensue.ros.posture import Posture
 from ensue.state.belief import Body
 from ensue.state.geometry import View
-
-LEAST_VALID = 0.1
-"""A frame with a smaller share of valid pixels, as through a covered lens, is no frame."""
 
 
 class GuardDepth:

@@ -36,8 +36,10 @@ class Room:
     """The fingers open only half as far from the thing, to get in beside a close neighbour."""
 
 
-ROOMS = (*map(Room, MARGINS), Room(MARGINS[-1], snug=True))
-"""The most first. Only the world model ever prefers a snug grasp."""
+USUAL_ROOMS = tuple(map(Room, MARGINS))
+"""Those in which geometry looks, the most first."""
+ROOMS = (*USUAL_ROOMS, Room(MARGINS[-1], snug=True))
+"""Only the world model ever prefers a snug grasp."""
 
 
 @dataclass(frozen=True)
@@ -79,14 +81,14 @@ def _grasps(
         for pinch in pinches
         for tcp in grasps.grasp_poses(shape, pinch, pitch, gripper, floor)
     ]
+    # Fingers that have met where it is seen to be were under an overhang, such as a handle.
+    if len(shape.relief) and any(grasps.fits(shape, tcp, gripper.gap, gripper) for tcp in missed):
+        raised = ((cost, _HIGHER @ tcp, gap) for cost, tcp, gap in options)
+        options = [each for each in raised if grasps.fits(shape, *each[1:], gripper)]
     if snug:
         narrowed = ((cost, tcp, gap - grasps.CLEARANCE) for cost, tcp, gap in options)
         options = [each for each in narrowed if grasps.fits(shape, *each[1:], gripper)]
     elif len(shape.relief):  # Its far side may not have been seen, so wider fingers are safer.
-        # Fingers that have met where it is seen to be were under an overhang, such as a handle.
-        if any(grasps.fits(shape, tcp, gripper.gap, gripper) for tcp in missed):
-            raised = ((cost, _HIGHER @ tcp, gap) for cost, tcp, gap in options)
-            options = [each for each in raised if grasps.fits(shape, *each[1:], gripper)]
         options += [
             (cost - _WIDER_FIRST, tcp.copy(), wider)
             for cost, tcp, gap in options

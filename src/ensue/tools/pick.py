@@ -12,8 +12,8 @@ from ensue.state.belief import Track
 from ensue.state.calls import Fault, ToolCall, ToolError
 from ensue.state.geometry import Pose
 from ensue.tools import ranking
-from ensue.tools.arm import MARGINS, Arm
-from ensue.tools.grasping import ROOMS, Grasp, checked, is_like, solid
+from ensue.tools.arm import Arm
+from ensue.tools.grasping import ROOMS, USUAL_ROOMS, Grasp, checked, is_like, solid
 from ensue.tools.mover import Setting
 from ensue.tools.postures import look
 from ensue.tools.ranking import Outlooks
@@ -145,7 +145,7 @@ def _plan(arm: Arm, track: Track, call: ToolCall, missed: list[Pose], rank: bool
             yield grasp
 
     judge = partial(_outlooks, arm, track, call)
-    for index in range(len(MARGINS)):
+    for index in range(len(USUAL_ROOMS)):
         pool: list[Grasp] = []
         found, *tighter = (
             noting(checked(arm, track, call, room, missed, pool)) for room in ROOMS[index:]

@@ -27,6 +27,13 @@ class Contrast:
     usual: Change
     changed: Change
 
+    def __post_init__(self) -> None:
+        usual, changed = (
+            {k: len(v) for k, v in each.others.items()} for each in (self.usual, self.changed)
+        )
+        if usual != changed:
+            raise ValueError("the two sides of a contrast have different objects")
+
     def differs(self, effect: str, tolerance: float) -> bool:
         first, second = (
             np.array({**each.own, **each.others}.get(effect), float)
@@ -65,10 +72,5 @@ def load(folder: Path, schema: Schema[Any, Any]) -> list[Contrast]:
         for each in experience.read_file(path, schema, Contrast):
             if each.cause not in schema.causes:
                 raise InputError(f"{path}: {unknown('cause', each.cause, schema.causes)}")
-            usual, changed = (
-                {k: len(v) for k, v in e.others.items()} for e in (each.usual, each.changed)
-            )
-            if usual != changed:
-                raise InputError(f"{path}: the two sides of a contrast have different objects")
             found.append(each)
     return found

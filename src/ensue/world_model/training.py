@@ -80,7 +80,8 @@ class _Fit:
         self._parents = self._tensor(parents(schema))
         shapes = blank.network.shapes(schema)
         self.weights = {name: self._initial(name, shape) for name, shape in shapes.items()}
-        known = [[settings.settled.get((c, o)) for c in schema.causes] for o in schema.outputs]
+        settled = settings.settled if blank.network.sparse else {}
+        known = [[settled.get((c, o)) for c in schema.causes] for o in schema.outputs]
         self.edges = self._tensor([[each is not False for each in row] for row in known])
         self._open = self._tensor([[each is None for each in row] for row in known])
         self.optimiser = torch.optim.AdamW(

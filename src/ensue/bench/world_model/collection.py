@@ -23,7 +23,7 @@ from ensue.state.calls import ToolCall
 from ensue.state.geometry import Pose
 from ensue.tools import ranking
 from ensue.tools.arm import MARGINS
-from ensue.tools.grasping import ROOMS, Grasp, Room, checked
+from ensue.tools.grasping import ROOMS, USUAL_ROOMS, Grasp, Room, checked
 from ensue.tools.place import placements
 from ensue.world_model import experience
 from ensue.world_model.experience import Experience
@@ -38,7 +38,7 @@ _LOOKING_CLOSER, _PLACING, _CROWDING = 0.75, 0.6, 0.3
 _SPOTS = 4
 
 
-def grasps(rig: Rig, track: Track, most: int, rooms: Sequence[Room] = ROOMS[:-1]) -> list[Grasp]:
+def grasps(rig: Rig, track: Track, most: int, rooms: Sequence[Room] = USUAL_ROOMS) -> list[Grasp]:
     """As ``pick`` would find them."""
     rig.rewind()
     pool: list[Grasp] = []

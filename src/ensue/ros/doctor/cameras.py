@@ -8,8 +8,7 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from ensue.model.files import InputError
 from ensue.model.robot_parts import Camera
-from ensue.perception.frames import DEPTHS
-from ensue.ros.depth import LEAST_VALID
+from ensue.perception.frames import DEPTHS, LEAST_VALID
 from ensue.ros.doctor.findings import Check, Finding
 from ensue.ros.doctor.probe import Probe
 from ensue.ros.doctor.timing import ENOUGH
