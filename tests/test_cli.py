@@ -30,6 +30,7 @@ def test_run_exits_1_on_a_refusal_and_prints_the_request_as_text():
     assert done.returncode == 1
     assert "Request: [bold]put [2J the mugs" in done.stdout
     assert "NEEDS_ANSWER" in done.stdout
+    assert "Judge: nothing to compare with" in done.stdout
 
 
 @pytest.mark.parametrize(

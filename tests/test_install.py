@@ -39,3 +39,12 @@ def test_a_missing_extra_names_its_install_command(tmp_path):
     )
     assert done.returncode == 2
     assert done.stderr == "ensue: this needs the sim extra: pip install 'ensue[sim]'\n"
+
+
+def test_a_missing_system_library_is_named(tmp_path):
+    refusal = "libusb-1.0.so.0: cannot open shared object file: No such file or directory"
+    (tmp_path / "open3d.py").write_text(f"raise ImportError({refusal!r})")
+    command = [sys.executable, "-m", "ensue.cli.main", "run", "K1"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.startswith("ensue: this needs the system's libusb-1.0.so.0")

@@ -73,6 +73,13 @@ def parser() -> argparse.ArgumentParser:
     return root
 
 
+def _lacking(error: ImportError) -> str | None:
+    library, is_shared, _ = str(error).partition(": cannot open shared object file")
+    if is_shared:
+        return f"the system's {library}: docs/install.md lists the packages"
+    return _EXTRAS.get(str(error.name)) if isinstance(error, ModuleNotFoundError) else None
+
+
 @contextlib.contextmanager
 def _reserved_stdout() -> Iterator[TextIO]:
     """Standard output for the JSON alone: whatever else prints, in any library, goes to stderr."""
@@ -100,10 +107,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         except InputError as error:
             print(f"ensue: {error}", file=sys.stderr)
             return 2
-        except ModuleNotFoundError as error:
-            if error.name not in _EXTRAS:
+        except ImportError as error:
+            if not (needed := _lacking(error)):
                 raise
-            print(f"ensue: this needs {_EXTRAS[error.name]}", file=sys.stderr)
+            print(f"ensue: this needs {needed}", file=sys.stderr)
             return 2
         except KeyboardInterrupt:
             print("\nensue: interrupted", file=sys.stderr)

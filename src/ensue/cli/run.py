@@ -108,7 +108,7 @@ def main(options: argparse.Namespace) -> Outcome:
             summary = replace(summary, result=record.result, truth=truth, names=record.names)
         finally:
             folders.seal(folder, summary)
-        _conclude(record)
+        _conclude(replace(record, truth=truth))
         if frames and write_gif(frames, record, folder / "run.gif"):
             say(f"Animation: {folder / 'run.gif'}")
     if options.bag:
