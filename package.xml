@@ -69,7 +69,6 @@
   <exec_depend version_gte="0.0.11">gz_math_vendor</exec_depend>
   <exec_depend version_gte="0.0.8">gz_msgs_vendor</exec_depend>
   <exec_depend version_gte="0.0.13">gz_sim_vendor</exec_depend>
-  <exec_depend version_gte="0.0.9">gz_transport_vendor</exec_depend>
   <exec_depend>python3-protobuf</exec_depend>
   <exec_depend>rmw_fastrtps_cpp</exec_depend>
 

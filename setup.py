@@ -7,7 +7,8 @@ setup(
     version="0.1.0",
     description="A task executive for ROS 2 mobile manipulators",
     license="Apache-2.0",
-    python_requires=">=3.11",
+    # 3.12 is ROS 2 Jazzy's. roboplan, Open3D, ONNX Runtime and pymimir have no build for 3.15.
+    python_requires=">=3.12,<3.15",
     package_dir={"": "src"},
     packages=find_packages("src"),
     package_data={"ensue": ["py.typed", "data/*.*", "data/**/*"]},

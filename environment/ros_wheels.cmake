@@ -18,3 +18,15 @@ function(forget_missing_headers)
   endforeach()
 endfunction()
 cmake_language(DEFER CALL forget_missing_headers)
+
+# Most of a build's time goes to parsing the same C++ headers once for each message.
+function(parse_headers_once)
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  list(FILTER targets INCLUDE REGEX "__rosidl_typesupport_")
+  # This one's templates are specialised after their first use, if it is compiled whole.
+  set(apart ${PROJECT_NAME}__rosidl_typesupport_introspection_cpp)
+  target_precompile_headers(${apart} PRIVATE <algorithm> <array> <memory> <string> <vector>)
+  list(REMOVE_ITEM targets ${apart})
+  set_target_properties(${targets} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+cmake_language(DEFER CALL parse_headers_once)

@@ -62,7 +62,8 @@ def _video(path, images, form):
         deep = form == "gray12le"
         options = {"x265-params": "lossless=1:log-level=none:keyint=5"} if deep else {"qp": "0"}
         stream = video.add_stream("libx265" if deep else "libx264rgb", FPS, options)
-        (stream.height, stream.width), stream.pix_fmt = SIZE, form
+        codec = stream.codec_context
+        (codec.height, codec.width), codec.pix_fmt = SIZE, form
         for pixels in images:
             video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format=form)))
         video.mux(stream.encode())

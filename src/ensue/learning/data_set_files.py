@@ -150,9 +150,10 @@ class DataSetFiles:
         start, slack = episode.get(f"videos/{key}/from_timestamp", 0.0), 0.5 / self.info.fps
         with _reading(path := self._path(episode, key)), av.open(path, format="mp4") as video:
             stream, coding = video.streams.video[0], self.info.features[key].info or Coding()
-            if depth and "12" not in (stream.pix_fmt or ""):
+            form = stream.codec_context.pix_fmt or ""
+            if depth and "12" not in form:
                 raise InputError(
-                    f"{path} is in {stream.pix_fmt}, and depth must be in 12 bits: "
+                    f"{path} is in {form}, and depth must be in 12 bits: "
                     "a picture of depth, as made for viewing, has lost the distances"
                 )
             video.seek(max(0, round((start - slack) * av.time_base)))

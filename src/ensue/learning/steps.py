@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from ensue.learning import paths, references
@@ -120,7 +121,7 @@ class Step:
         return within(self.reference.frames, starts) - self.target
 
     @cached_property
-    def changing(self) -> Array:
+    def changing(self) -> NDArray[np.bool_]:
         """The axes along which the takes start clearly further from the target than they end."""
         away = np.sqrt((self._errors**2).mean(axis=0))
         changing = away > np.maximum(2.5 * self.reference.ends.std(axis=0), _LEAST_CHANGE)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 from ensue.llm import facts, prompts
 from ensue.llm.answers import actions_of, reading_of
@@ -18,8 +18,6 @@ from ensue.planning.planner import Plan
 from ensue.planning.situation import Situation
 from ensue.state.dialogue import Reading
 from ensue.state.task import TaskError
-
-T = TypeVar("T")
 
 
 class Adviser:
@@ -60,7 +58,7 @@ class Consultation:
         if self._latest:
             self._latest.cancel()
 
-    def _start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+    def _start[T](self, work: Coroutine[Any, Any, T]) -> Future[T]:
         self.cancel()
         self._latest = self._client.submit(work)
         return self._latest

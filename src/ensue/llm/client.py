@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import openai
 
@@ -22,8 +22,6 @@ from ensue.llm.schemas import Schema, misfit
 from ensue.llm.settings import KEY
 from ensue.state.calls import Fault
 from ensue.state.task import ErrorCode, TaskError
-
-T = TypeVar("T")
 
 MAX_ANSWER = 200_000
 """Characters."""
@@ -71,7 +69,7 @@ class Client:
         self._thread = threading.Thread(target=self._loop.run_forever, name="model", daemon=True)
         self._thread.start()
 
-    def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+    def submit[T](self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     def close(self) -> None:
@@ -88,7 +86,7 @@ class Client:
         await asyncio.gather(*calls, return_exceptions=True)
         await self._api.close()
 
-    async def ask(
+    async def ask[T](
         self, messages: list[Message], schema: Schema, read: Callable[[Any], T], tally: Tally
     ) -> T:
         """``read`` gets only what fits the schema, and may still raise ``CallError``."""

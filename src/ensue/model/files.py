@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import yaml
 from pydantic import (
@@ -214,10 +214,7 @@ def read(path: Path) -> dict[str, Any]:
     return {fold(key): value for key, value in content.items()}
 
 
-M = TypeVar("M", bound=BaseModel)
-
-
-def validate(model: type[M], content: dict[str, Any], source: Path | str) -> M:
+def validate[M: BaseModel](model: type[M], content: dict[str, Any], source: Path | str) -> M:
     try:
         return model.model_validate(content)
     except ValidationError as errors:

@@ -95,9 +95,8 @@ class ArmPlanner:
         Poses are solved a batch at a time, so the cheapest should come first. Each posture is
         checked just before it is given out, in the scene as it is arranged then.
         """
-        remaining = iter(targets)
         later: list[_Ranked] = []
-        while batch := list(itertools.islice(remaining, _BATCH)):
+        for batch in itertools.batched(targets, _BATCH):
             ranked: list[_Ranked] = []
             for cost, target in batch:
                 relaxed = self.facing(target[:3, 3]) if seed is None else seed

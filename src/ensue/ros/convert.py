@@ -5,7 +5,7 @@ import dataclasses
 import enum
 import functools
 import typing
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
@@ -20,8 +20,6 @@ from ensue.ros.plain import seconds as seconds
 from ensue.ros.plain import to_matrix as to_matrix
 from ensue.state.geometry import Pose
 from ensue.state.variables import Value
-
-T = TypeVar("T")
 
 
 def to_time(value: float) -> Time:
@@ -113,7 +111,7 @@ def _encode(value: Any, field_type: str) -> Any:
     return encode(value, getattr(msg, field_type.removeprefix("ensue_ros/")))
 
 
-def encode(value: object, message_type: type[T]) -> T:
+def encode[T](value: object, message_type: type[T]) -> T:
     fields = message_type.get_fields_and_field_types().items()  # type: ignore[attr-defined]
     return message_type(**{name: _encode(getattr(value, name), kind) for name, kind in fields})
 
@@ -121,7 +119,7 @@ def encode(value: object, message_type: type[T]) -> T:
 _hints = functools.cache(typing.get_type_hints)
 
 
-def decode(message: Any, core_type: type[T]) -> T:
+def decode[T](message: Any, core_type: type[T]) -> T:
     return _decode(message, core_type)
 
 

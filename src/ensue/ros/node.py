@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import rclpy
 from ensue_ros import msg
@@ -33,9 +33,6 @@ from ensue.ros.heartbeat import PERIOD, Heart
 from ensue.state.belief import Belief
 from ensue.state.stored import Memo
 
-T = TypeVar("T", str, int, float, bool)
-M = TypeVar("M")
-
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For sensors. It matches reliable and best-effort drivers alike."""
@@ -51,7 +48,7 @@ class EnsueNode(Node):
         self.heart = Heart(self)
         self.every(PERIOD, self.heart.beat)
 
-    def setting(
+    def setting[T: (str, int, float, bool)](
         self, name: str, default: T, description: str, span: tuple[T, T] | None = None
     ) -> T:
         """Declare a read-only parameter, of the default's type and within a span."""
@@ -98,7 +95,7 @@ class EnsueNode(Node):
             folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def memo(self, name: str, kind: type[M]) -> Memo[M]:
+    def memo[M](self, name: str, kind: type[M]) -> Memo[M]:
         return Memo(self.memory / f"{name}.json", kind)
 
     @property

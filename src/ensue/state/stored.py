@@ -6,12 +6,11 @@ import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
 
-T = TypeVar("T")
 FORMAT = 1
 
 
@@ -29,7 +28,7 @@ class _File:
     content: msgspec.Raw
 
 
-class Memo(Generic[T]):
+class Memo[T]:
     """What a node needs to carry on after a crash. A node works without, so errors are logged."""
 
     def __init__(self, path: Path, kind: type[T]) -> None:

@@ -1,7 +1,6 @@
 """The arm as the tools use it: a planner that knows the believed scene, and a mover."""
 
 from collections.abc import Collection, Iterator
-from typing import TypeVar
 
 from ensue.model.regions import Region
 from ensue.model.site import Site
@@ -12,8 +11,6 @@ from ensue.tools.drivers import ArmDriver, Watcher
 from ensue.tools.foresight import Foresight
 from ensue.tools.mover import Mover
 from ensue.tools.runner import Senses
-
-T = TypeVar("T")
 
 MARGINS = (0.008, 0.002)
 """The room kept round obstacles: the first if any plan allows it, else the second."""
@@ -43,7 +40,7 @@ class Arm:
     def site(self) -> Site:
         return self.senses.site
 
-    def options(self, candidates: Iterator[T]) -> Iterator[T]:
+    def options[T](self, candidates: Iterator[T]) -> Iterator[T]:
         """All the candidates, or the first alone if falling back is turned off."""
         for candidate in candidates:
             yield candidate

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from ensue.tools.runner import Senses, Steps
 from ensue.world_model.rollout import Outlook, Step, imagine
-from ensue.world_model.schema import Prediction, Query, S
+from ensue.world_model.schema import Prediction, Query
 
 _PATIENCE = 0.5
 """Seconds."""
@@ -27,7 +27,7 @@ def consult(foresight: Foresight | None, senses: Senses, query: Query) -> Steps[
     return answer.result() if answer.done() else None
 
 
-def foresee(
+def foresee[S](
     foresight: Foresight | None, senses: Senses, state: S, steps: Sequence[Step[S]]
 ) -> Steps[list[Outlook[S]] | None]:
     """An outlook for each plan, or None if the model does not answer."""

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,6 @@ from ensue.state.calls import Fault, ToolError
 from ensue.state.geometry import Array
 from ensue.tools.runner import Senses, Steps
 
-T = TypeVar("T")
 Pictures = Callable[[str, float], NDArray[np.uint8] | None]
 """Gives a camera's colour image, once it has one from a given time or later."""
 Targets = Callable[[Senses], Steps[Array]]
@@ -86,7 +85,7 @@ class _Program:
         self._process.wait()
 
 
-def _result(future: Future[T]) -> Steps[T]:
+def _result[T](future: Future[T]) -> Steps[T]:
     while not future.done():
         yield
     return future.result()

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from ensue.model.regions import Region
 from ensue.motion.surroundings import Load
@@ -20,7 +19,6 @@ from ensue.world_model.handling import PICK, PLACE
 from ensue.world_model.rollout import Outlook, Step
 from ensue.world_model.tabletop import Contact, Hand, Hold, Tabletop
 
-T = TypeVar("T")
 Outlooks = list[Outlook[Tabletop]] | None
 _SURE = 0.85
 """With this chance, the tool's own first choice is taken and no others are looked for."""
@@ -85,7 +83,7 @@ def _tell(arm: Arm, call: ToolCall, text: str) -> None:
     arm.senses.events.append(event)
 
 
-def ranked(
+def ranked[T](
     arm: Arm,
     call: ToolCall,
     found: Iterator[T | None],

@@ -4,15 +4,13 @@ import contextlib
 import logging
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from ensue.model.site import Site
 from ensue.state.belief import Belief, Body
 from ensue.state.calls import SEIZED, Fault, Finished, Job, Outcome, ToolCall, ToolError
 from ensue.state.events import Event
 
-T = TypeVar("T")
-Steps = Generator[None, None, T]
+type Steps[T] = Generator[None, None, T]
 Tool = Callable[[ToolCall], Steps[None]]
 
 STALE = 0.5
@@ -196,7 +194,7 @@ class ToolRunner:
             self._run.advance()
 
 
-def argument(call: ToolCall, index: int, among: Mapping[str, T], what: str) -> T:
+def argument[T](call: ToolCall, index: int, among: Mapping[str, T], what: str) -> T:
     """Look one of a call's arguments up."""
     if index >= len(call.args) or call.args[index] not in among:
         known = ", ".join(among) or "(none)"

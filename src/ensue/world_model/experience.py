@@ -6,7 +6,7 @@ A file holds states and candidates, and so outlasts a change of the features dra
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,16 +15,15 @@ from numpy.typing import NDArray
 from ensue.model import keeping
 from ensue.model.files import InputError, accessing
 from ensue.state.stored import dumps, loads
-from ensue.world_model.schema import C, Change, S, Schema
+from ensue.world_model.schema import Change, Schema
 
-T = TypeVar("T")
 FORMAT = 1
 MAX_BYTES = 100_000_000
 Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
-class Experience(Generic[S, C]):
+class Experience[S, C]:
     """Candidates that were each tried from one state. A real robot tries only one."""
 
     state: S
@@ -59,7 +58,7 @@ def write_file(path: Path, schema: Schema[Any, Any], items: Sequence[Any]) -> No
     write_whole(path, dumps(content).encode())
 
 
-def read_file(path: Path, schema: Schema[Any, Any], item: type[T]) -> list[T]:
+def read_file[T](path: Path, schema: Schema[Any, Any], item: type[T]) -> list[T]:
     try:
         if not path.is_file() or path.stat().st_size > MAX_BYTES:
             raise ValueError(f"expected a file of at most {MAX_BYTES // 10**6} MB")
@@ -72,13 +71,13 @@ def read_file(path: Path, schema: Schema[Any, Any], item: type[T]) -> list[T]:
         raise InputError(f"{path}: {error}") from None
 
 
-def write(
+def write[S, C](
     folder: Path, schema: Schema[S, C], episode: str, experience: Sequence[Experience[S, C]]
 ) -> None:
     write_file(path_of(folder, schema, episode), schema, experience)
 
 
-def read(path: Path, schema: Schema[S, C]) -> list[Experience[S, C]]:
+def read[S, C](path: Path, schema: Schema[S, C]) -> list[Experience[S, C]]:
     kind: Any = Experience
     return read_file(path, schema, kind[schema.state, schema.candidate])
 
@@ -105,7 +104,7 @@ class Table:
         return Table(*(getattr(self, each.name)[rows] for each in fields(self)))
 
 
-def _rows(schema: Schema[S, C], tried: Experience[S, C], most: int) -> list[Floats]:
+def _rows[S, C](schema: Schema[S, C], tried: Experience[S, C], most: int) -> list[Floats]:
     own, others = schema.encode(tried.state, tried.candidates)
     rows, count = len(tried.candidates), next((each.shape[1] for each in others.values()), 0)
     padded = np.zeros((rows, most, len(schema.others)))
@@ -127,7 +126,7 @@ def _rows(schema: Schema[S, C], tried: Experience[S, C], most: int) -> list[Floa
     return [each.astype(np.float32) for each in (features, padded, present, success, mine, theirs)]
 
 
-def tabulate(schema: Schema[S, C], episodes: Iterable[Sequence[Experience[S, C]]]) -> Table:
+def tabulate[S, C](schema: Schema[S, C], episodes: Iterable[Sequence[Experience[S, C]]]) -> Table:
     numbered = [(n, each) for n, episode in enumerate(episodes) for each in episode if each.changes]
     if not numbered:
         raise InputError(f"there is no experience of {schema.action}")

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any
 
 import numpy as np
 
-from ensue.world_model.schema import Prediction, Query, S, Schema
+from ensue.world_model.schema import Prediction, Query, Schema
 
-Step = tuple[Schema[S, Any], Sequence[Any]]
+type Step[S] = tuple[Schema[S, Any], Sequence[Any]]
 """A kind of action, with one candidate for each plan."""
 
 
 @dataclass(frozen=True)
-class Outlook(Generic[S]):
+class Outlook[S]:
     state: S
     """At the end of a plan."""
     chance: float = 1.0
@@ -21,7 +21,9 @@ class Outlook(Generic[S]):
     familiar: bool = True
 
 
-def imagine(state: S, steps: Sequence[Step[S]]) -> Generator[Query, Prediction, list[Outlook[S]]]:
+def imagine[S](
+    state: S, steps: Sequence[Step[S]]
+) -> Generator[Query, Prediction, list[Outlook[S]]]:
     """Yields a query for each step and is sent its answer, so the model may be in another node."""
     outlooks = [Outlook(state)] * len(steps[0][1])
     for number, (schema, candidates) in enumerate(steps):
@@ -48,7 +50,7 @@ def _joined(queries: Sequence[Query]) -> Query:
     return Query(first.action, own, others)
 
 
-def roll_out(
+def roll_out[S](
     predict: Callable[[Query], Prediction], state: S, steps: Sequence[Step[S]]
 ) -> list[Outlook[S]]:
     questions = imagine(state, steps)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,6 @@ from numpy.typing import NDArray
 from ensue.model.files import InputError
 from ensue.state.geometry import Array
 
-S = TypeVar("S")
-C = TypeVar("C")
 Columns = Mapping[str, Array]
 Edge = tuple[str, str]
 """A cause, and an output that depends on it."""
@@ -101,7 +98,7 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Schema(Generic[S, C]):
+class Schema[S, C]:
     action: str
     state: type[S]
     candidate: type[C]

@@ -3,9 +3,6 @@
 import resource
 import time
 from collections.abc import Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 def _spent(pids: tuple[int, ...]) -> float:
@@ -15,7 +12,7 @@ def _spent(pids: tuple[int, ...]) -> float:
     return time.process_time() + children.ru_utime + children.ru_stime + running
 
 
-def timed(work: Callable[[], T], *pids: int) -> tuple[T, float]:
+def timed[T](work: Callable[[], T], *pids: int) -> tuple[T, float]:
     """A result, and the seconds that it took this process, those it waited for, and those named."""
     before = _spent(pids)
     return work(), _spent(pids) - before

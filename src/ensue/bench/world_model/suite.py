@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
 import numpy as np
@@ -34,7 +34,6 @@ from ensue.world_model.library import WorldModel, weights_path
 from ensue.world_model.schema import SUCCESS
 from ensue.world_model.tabletop import Hold
 
-T = TypeVar("T")
 TRAINING = 1_000_000
 """Added to the seeds of ``collect``, to keep them apart from those of the benchmark."""
 EPISODES, TRIALS = 150, 80
@@ -49,7 +48,7 @@ COLLECTORS: dict[str, Callable[[int, Path], None]] = {
 """Each writes the episode of a seed to a folder, unless it is there already."""
 
 
-def _worked(work: Callable[..., T], *arguments: Any) -> T:
+def _worked[T](work: Callable[..., T], *arguments: Any) -> T:
     os.environ.setdefault("LP_NUM_THREADS", "0")
     gc.collect()  # A worker would otherwise keep several episodes' models in memory.
     return work(*arguments)
@@ -64,7 +63,7 @@ class Options:
     progress: Callable[[str, int], Any]
     """Gives a context whose value advances a bar."""
 
-    def each(self, name: str, work: Callable[..., T], count: int, *more: Any) -> Iterator[T]:
+    def each[T](self, name: str, work: Callable[..., T], count: int, *more: Any) -> Iterator[T]:
         """For so many seeds, in their order, and in parallel."""
         calls = (joblib.delayed(_worked)(work, self.seed + n, *more) for n in range(max(count, 1)))
         with self.progress(name, max(count, 1)) as advance:

@@ -3,9 +3,9 @@
 import argparse
 import contextlib
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
-Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+type Commands = argparse._SubParsersAction[Any]
 
 
 def add_command(commands: Commands, name: str, summary: str) -> argparse.ArgumentParser:

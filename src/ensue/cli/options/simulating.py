@@ -87,7 +87,7 @@ def _add_bench_options(bench: argparse.ArgumentParser) -> None:
     bench.add_argument("--report", type=Path, metavar="FILE", help="write a page with plots")
     bench.add_argument("--parts", nargs="+", metavar="PART", help="of the world-model suite")
     bench.add_argument("suite", choices=SUITES, metavar="SUITE", help=", ".join(SUITES))
-    # Not nargs="?", with which Python 3.11 refuses an option between the suite and the file.
+    # Not nargs="?", with which Jazzy's Python refuses an option between the suite and the file.
     bench.add_argument(
         "file",
         type=Path,

@@ -15,6 +15,7 @@ from ensue.sim import solids
 from ensue.sim.arrangement import Placed
 from ensue.sim.controllers import Controllers, driven
 from ensue.sim.gazebo import sdf
+from ensue.sim.gazebo.topics import Topics
 from ensue.sim.judge import Truth
 from ensue.sim.optics import Optics
 from ensue.sim.scene import Scene
@@ -24,13 +25,11 @@ from ensue.state.geometry import Array, Pose
 if importlib.util.find_spec("gz.sim8"):  # Harmonic, Jazzy's Gazebo, numbers its modules.
     import gz.math7 as gz_math
     import gz.sim8 as gz_sim
-    import gz.transport13 as gz_transport
     from gz.msgs10.image_pb2 import Image
     from gz.msgs10.laserscan_pb2 import LaserScan
 else:
     import gz.math as gz_math
     import gz.sim as gz_sim
-    import gz.transport as gz_transport
     from gz.msgs.image_pb2 import Image
     from gz.msgs.laserscan_pb2 import LaserScan
 
@@ -66,7 +65,7 @@ class GazeboWorld:
         self._meddling: list[Callable[[Any], None]] = []
         """What disturbances have asked for, to be done before the next step."""
         self._inbox: queue.SimpleQueue[tuple[str, str, Any]] = queue.SimpleQueue()
-        self._transport = gz_transport.Node()
+        self._topics = Topics(gz_sim.__file__)
         self._fixture = gz_sim.TestFixture(
             str(sdf.write_world(scene, placed, folder, spectate, gui, optics))
         )
@@ -84,11 +83,11 @@ class GazeboWorld:
             self._listen("/spectator", Image, "", "color")
 
     def _listen(self, topic: str, kind: Any, sensor: str, part: str) -> None:
-        self._transport.subscribe(kind, topic, lambda data: self._inbox.put((sensor, part, data)))
+        inbox = self._inbox
+        self._topics.subscribe(topic, lambda data: inbox.put((sensor, part, kind.FromString(data))))
 
     def close(self) -> None:
-        for topic in self._transport.subscribed_topics():
-            self._transport.unsubscribe(topic)
+        self._topics.close()
 
     @property
     def now(self) -> float:
