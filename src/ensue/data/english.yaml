@@ -357,7 +357,12 @@ inquiries:
     do you, do u, do i, do we, does, did, have you, have i, have we, has, havent you, are you,
     were you, am i, should i, must i, will i, why, how, who, when do, when will, when would,
     when should, where do, where does, where would, where should, dont you
-  # So is one with these, in a sentence that ends with a question mark and has none of the next.
+  # One that starts with these is a remark on what may be, or might have been.
+  musing: >-
+    i might want, i may want, i might need, i may need, we might want, we may want, we might need,
+    we may need, i might ask, i may ask, you should have, you shouldve, you could have, you couldve,
+    you might have, you ought to have
+  # A question is also one with these, in a sentence that ends with "?" and has none of the next.
   marked: >-
     do the, do all, do both, have the, is, are, was, were, should, must, will the, will robot, what,
     which, where, you, i
@@ -391,6 +396,9 @@ delays:
   alone: not, not yet
   # With one of these, "if I ..." is a courtesy.
   polite: may, might, could, can, trouble, its
+  # These leave it to be judged whether to act at all.
+  unsure: >-
+    if needed, if necessary, if required, if need be, if you must, if you have to, if you need to
   # A clause that starts with one of these tells what the speaker is yet to do.
   own: ill, i will, let me
   # With one of these, any time that is named is that of the request.

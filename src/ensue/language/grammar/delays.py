@@ -19,6 +19,8 @@ def delays(tokens: list[Token]) -> Iterator[Token]:
             yield Token("later", span=clause[0].span)
         elif words_of(content(clause)) in DELAYS["alone"]:
             yield Token("later", span=span_of(clause))
+        elif english.mentions(words_of(clause), DELAYS["unsure"]):
+            yield Token("if", span=span_of(clause))
         elif _waits_for_someone(clause):
             yield Token("if" if clause[0].role == "if" else "later", span=span_of(clause))
         if clause[0].role not in ("comma", "and", "stop"):
