@@ -34,7 +34,8 @@ setup(
         "scikit-image>=0.24",
         "scipy>=1.17",
         "shapely>=2.1",
-        "tokenizers>=0.20",
+        # 1.0 has another interface, and transformers does not take it.
+        "tokenizers>=0.20,<1",
         "xacro>=2.1",
     ],
     extras_require={
@@ -49,7 +50,7 @@ setup(
             "torchvision",
             "transformers>=5",
         ],
-        "lerobot": ["lerobot>=0.4.4"],
+        "lerobot": ["lerobot>=0.6.1"],
         "peers": ["ompl>=2", "unified-planning>=1.3", "up-fast-downward>=1"],
         "dev": [
             "gguf",
