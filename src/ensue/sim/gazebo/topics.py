@@ -5,7 +5,6 @@ gz-transport's Python bindings are built for fewer versions of Python than the s
 """
 
 import ctypes
-import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -13,28 +12,23 @@ _Callback = ctypes.CFUNCTYPE(
     None, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_char_p, ctypes.c_void_p
 )
 """Takes a message's bytes, their number, the name of its type, and the subscriber's own data."""
+_CALLBACKS: list[Any] = []
+"""Never freed: a message that is on its way is still delivered after its subscription has ended."""
 
 
 class Topics:
-    """Subscriptions, which end at `close`, or else when this is dropped."""
-
     def __init__(self, simulator: str) -> None:
         """`simulator` is the file of gz-sim's bindings, whose own gz-transport is thus used."""
-        library = self._library = ctypes.CDLL(simulator)
-        library.gzTransportNodeCreate.restype = ctypes.c_void_p
-        node = self._node = ctypes.c_void_p(library.gzTransportNodeCreate(None))
-        callbacks: list[Any] = []
-        self._callbacks = callbacks
+        self._library = ctypes.CDLL(simulator)
+        self._library.gzTransportNodeCreate.restype = ctypes.c_void_p
+        self._node = ctypes.c_void_p(self._library.gzTransportNodeCreate(None))
 
-        def destroy() -> None:
-            library.gzTransportNodeDestroy(ctypes.byref(node))
-            callbacks.clear()  # Until now Gazebo could call them.
-
-        self.close = weakref.finalize(self, destroy)
+    def close(self) -> None:
+        self._library.gzTransportNodeDestroy(ctypes.byref(self._node))
 
     def subscribe(self, topic: str, deliver: Callable[[bytes], None]) -> None:
         """Has each message delivered as it was serialised, on a thread of Gazebo's."""
         callback = _Callback(lambda data, size, *_: deliver(ctypes.string_at(data, size)))
-        self._callbacks.append(callback)
+        _CALLBACKS.append(callback)
         if self._library.gzTransportSubscribe(self._node, topic.encode(), callback, None):
             raise RuntimeError(f"Gazebo refuses a subscription to {topic}")
