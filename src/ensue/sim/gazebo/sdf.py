@@ -2,9 +2,8 @@
 
 import copy
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
-from xml.etree.ElementTree import Element, ElementTree, SubElement
+from xml.etree.ElementTree import Element, ElementTree
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -16,6 +15,8 @@ from ensue.model.robot_parts import Camera
 from ensue.model.site import Spectator
 from ensue.sim import solids, spectator
 from ensue.sim.arrangement import Placed, waiting_pose
+from ensue.sim.gazebo.elements import Repeated, add, text
+from ensue.sim.gazebo.pads import add_pads
 from ensue.sim.optics import Optics
 from ensue.sim.scene import Scene
 from ensue.sim.solids import Solid
@@ -31,35 +32,13 @@ _GAMMA = 2.2
 _OPTICAL_TO_GAZEBO = geometry.pose(yaw=np.pi / 2) @ geometry.pitched(-np.pi / 2)
 
 
-class _Repeated(list[object]):
-    """The contents of several elements with the same tag."""
-
-
-def _add(parent: Element, tag: str, content: object = None, /, **attributes: str) -> Element:
-    """Append an element. A dict becomes its children, and a sequence its space-separated text."""
-    element = SubElement(parent, tag, attributes)
-    if isinstance(content, dict):
-        for name, value in content.items():
-            for each in value if isinstance(value, _Repeated) else [value]:
-                _add(element, name, each)
-    elif content is not None:
-        element.text = _text(content)
-    return element
-
-
-def _text(value: object) -> str:
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return " ".join(map(str, value))
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def pose_numbers(pose: Pose) -> list[float]:
     return [*pose[:3, 3], *Rotation.from_matrix(pose[:3, :3]).as_euler("xyz")]
 
 
 def _plugin(parent: Element, system: str, content: object = None) -> None:
     filename = "gz-sim" + "".join(f"-{c.lower()}" if c.isupper() else c for c in system) + "-system"
-    _add(parent, "plugin", content, filename=filename, name=f"gz::sim::systems::{system}")
+    add(parent, "plugin", content, filename=filename, name=f"gz::sim::systems::{system}")
 
 
 def require_rigid(scene: Scene) -> None:
@@ -77,13 +56,13 @@ def write_world(
     require_rigid(scene)
     site = scene.layout
     root = Element("sdf", version="1.9")
-    world = _add(root, "world", name="ensue")
-    _add(world, "physics", {"max_step_size": STEP, "real_time_factor": 0}, name="fast", type="dart")
+    world = add(root, "world", name="ensue")
+    add(world, "physics", {"max_step_size": STEP, "real_time_factor": 0}, name="fast", type="dart")
     _plugin(world, "Physics")
     _plugin(world, "Sensors", {"render_engine": "ogre2"})
     if gui:
         _plugin(world, "SceneBroadcaster")
-    _add(
+    add(
         world,
         "scene",
         {
@@ -99,17 +78,17 @@ def write_world(
         "specular": [0] * 3,
         "direction": np.add([0.25, 0.5, -1], optics.slant),
     }
-    _add(world, "light", sun, name="sun", type="directional")
+    add(world, "light", sun, name="sun", type="directional")
     floor = Solid(
         Box(geometry.pose(z=solids.floor_height(site) - 0.05), (30, 30, 0.1)), solids.FLOOR_COLOUR
     )
     room = _link(
-        _add(world, "model", {"static": True}, name="room"), [floor, *solids.fixed_solids(site)]
+        add(world, "model", {"static": True}, name="room"), [floor, *solids.fixed_solids(site)]
     )
     if spectate:
         _spectator(room, site.spectator)
     for index, (name, container) in enumerate(site.containers.items()):
-        lid = _add(
+        lid = add(
             world, "model", {"pose": pose_numbers(site.regions[name].hinge())}, name=f"lid_{index}"
         )
         _link(lid, solids.lid_solids(container), solids.LID_MASS)
@@ -122,14 +101,14 @@ def write_world(
             "dynamics": {"damping": solids.LID_DAMPING, "friction": solids.LID_FRICTION},
         }
         hinge = {"parent": "world", "child": "body", "axis": axis}
-        _add(lid, "joint", hinge, name="hinge", type="revolute")
+        add(lid, "joint", hinge, name="hinge", type="revolute")
     if scene.demonstration or any(each.do == "hand" for each in scene.disturbances):
         hand = {"static": True, "pose": pose_numbers(solids.OFFSTAGE)}
-        _link(_add(world, "model", hand, name="hand"), solids.HAND)
+        _link(add(world, "model", hand, name="hand"), solids.HAND)
     poses = {each.item.name: each.pose for each in placed}
     for index, item in enumerate(scene.cast):
         kind, pose = site.domain.kinds[item.kind], poses.get(item.name, waiting_pose(index))
-        model = _add(world, "model", {"pose": pose_numbers(pose)}, name=f"object_{index}")
+        model = add(world, "model", {"pose": pose_numbers(pose)}, name=f"object_{index}")
         _mount(model, _link(model, solids.object_solids(kind), kind.mass), kind)
         _plugin(model, "Label", {"label": index + 1})
     for model in world.findall("model"):
@@ -137,9 +116,9 @@ def write_world(
             red, green, blue, _ = map(float, str(material.text).split())
             colour = optics.paint(name := model.attrib["name"], (red, green, blue))
             # Gazebo takes colours as linear, and an object should look as it does in MuJoCo.
-            material.text = _text([*np.power(colour, _GAMMA if "object" in name else 1), 1])
+            material.text = text([*np.power(colour, _GAMMA if "object" in name else 1), 1])
     ElementTree(_robot(scene.robot, optics)).write(folder / "robot.urdf")
-    _add(
+    add(
         world,
         "include",
         {"uri": str(folder / "robot.urdf"), "name": ROBOT, "pose": pose_numbers(scene.start)},
@@ -158,11 +137,11 @@ def _mount(model: Element, link: Element, kind: Kind) -> None:
             "dynamics": {"damping": solids.SLIDE_DAMPING, "friction": slide.friction},
         }
         joint = {"parent": "world", "child": "body", "axis": axis}
-        _add(model, "joint", joint, name="slide", type="prismatic")
+        add(model, "joint", joint, name="slide", type="prismatic")
     elif kind.fixed:
-        _add(model, "static", True)
+        add(model, "static", True)
     for collision in link.findall("collision") if slide or kind.fixed else ():
-        _add(collision, "surface", {"contact": {"collide_bitmask": 1 if slide else 2}})
+        add(collision, "surface", {"contact": {"collide_bitmask": 1 if slide else 2}})
 
 
 def _shape(solid: Solid) -> dict[str, object]:
@@ -170,7 +149,7 @@ def _shape(solid: Solid) -> dict[str, object]:
     if solid.shape == "wedge":  # A triangle, drawn out along its own z axis.
         across = geometry.rigid([[1, 0, 0], [0, 0, -1], [0, 1, 0]], (0, y / 2, 0))
         corners = [(-x / 2, -z / 2), (x / 2, -z / 2), (x / 2, z / 2), (-x / 2, -z / 2)]
-        outline = {"height": y, "point": _Repeated(corners)}
+        outline = {"height": y, "point": Repeated(corners)}
         return {"pose": pose_numbers(solid.box.pose @ across), "geometry": {"polyline": outline}}
     sizes = {"box": {"size": solid.box.size}, "sphere": {"radius": x / 2}}
     return {
@@ -180,22 +159,22 @@ def _shape(solid: Solid) -> dict[str, object]:
 
 
 def _link(model: Element, parts: list[Solid], mass: float = 0.0) -> Element:
-    link = _add(model, "link", name="body")
+    link = add(model, "link", name="body")
     if mass:
         centre, moments = solids.inertia(mass, parts)
         inertia = dict(zip(("ixx", "iyy", "izz"), moments, strict=True))
-        _add(link, "inertial", {"mass": mass, "pose": [*centre, 0, 0, 0], "inertia": inertia})
+        add(link, "inertial", {"mass": mass, "pose": [*centre, 0, 0, 0], "inertia": inertia})
     for index, solid in enumerate(parts):
         shape = _shape(solid)
         colour = np.clip([*solid.colour, 1], 0, 1)
-        _add(
+        add(
             link,
             "visual",
             shape | {"material": {"ambient": colour, "diffuse": colour}},
             name=f"v{index}",
         )
         if solid.collides:
-            _add(link, "collision", shape, name=f"c{index}")
+            add(link, "collision", shape, name=f"c{index}")
     return link
 
 
@@ -208,7 +187,7 @@ def _spectator(link: Element, view: Spectator) -> None:
     x, y, z = np.subtract(view.target, view.eye)
     pose = [*view.eye, 0, -np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]
     sensor = {"pose": pose, "update_rate": spectator.RATE, "topic": "spectator"}
-    _add(
+    add(
         link,
         "sensor",
         sensor | {"camera": _lens(spectator.FOV, spectator.SIZE)},
@@ -220,7 +199,7 @@ def _spectator(link: Element, view: Spectator) -> None:
 def _sensor(urdf: Element, frame: str, name: str, kind: str, rate: float, **keys: object) -> None:
     """Its topic is its name."""
     content = {"topic": name, "update_rate": rate} | keys
-    _add(_add(urdf, "gazebo", reference=frame), "sensor", content, name=name, type=kind)
+    add(add(urdf, "gazebo", reference=frame), "sensor", content, name=name, type=kind)
 
 
 def _camera(urdf: Element, name: str, camera: Camera, mount: Pose, kind: str, **keys: str) -> None:
@@ -236,12 +215,12 @@ def _robot(robot: Robot, optics: Optics) -> Element:
         name = link.attrib["name"]
         # Collision meshes render five times faster than the detailed ones.
         for collision in link.findall("collision"):
-            visual = _add(link, "visual")
+            visual = add(link, "visual")
             visual.extend(copy.deepcopy(list(collision)))
-            colour = _text([*robot.colours.get(name, (0.95, 0.95, 0.95)), 1])
-            _add(_add(visual, "material", name=name), "color", rgba=colour)
+            colour = text([*robot.colours.get(name, (0.95, 0.95, 0.95)), 1])
+            add(add(visual, "material", name=name), "color", rgba=colour)
         if name.endswith("caster"):
-            _add(urdf, "gazebo", {"mu1": 0, "mu2": 0}, reference=name)
+            add(urdf, "gazebo", {"mu1": 0, "mu2": 0}, reference=name)
     for joint in urdf.findall("joint"):
         for unwanted in (*joint.findall("mimic"), *joint.findall("safety_controller")):
             joint.remove(unwanted)
@@ -253,6 +232,7 @@ def _robot(robot: Robot, optics: Optics) -> Element:
                 "upper": robot.gripper.wide + 0.002,
             }
             joint.findall("limit")[0].attrib |= {key: str(value) for key, value in limits.items()}
+    add_pads(urdf, robot)
     for index, (name, camera) in enumerate(robot.cameras.items()):
         mount = optics.mount(name)
         _camera(urdf, f"camera_{index}", camera, mount, "rgbd_camera")
@@ -279,12 +259,12 @@ def _bolt_down(urdf: Element, root: str) -> None:
     """Gazebo fixes what hangs from a link called "world", and drops it if it has no mass."""
     for element in (*urdf.findall("link"), *urdf.iter("parent")):
         element.attrib |= {key: "ground" for key, name in element.items() if name == "world"}
-    foot = _add(urdf, "link", name="foot")
-    mass = _add(foot, "inertial")
-    _add(mass, "mass", value="10")
-    _add(mass, "inertia", ixx="1", iyy="1", izz="1", ixy="0", ixz="0", iyz="0")
-    _add(urdf, "link", name="world")
+    foot = add(urdf, "link", name="foot")
+    mass = add(foot, "inertial")
+    add(mass, "mass", value="10")
+    add(mass, "inertia", ixx="1", iyy="1", izz="1", ixy="0", ixz="0", iyz="0")
+    add(urdf, "link", name="world")
     for parent, child in (("world", "foot"), ("foot", "ground" if root == "world" else root)):
-        joint = _add(urdf, "joint", name=f"{child}_bolt", type="fixed")
-        _add(joint, "parent", link=parent)
-        _add(joint, "child", link=child)
+        joint = add(urdf, "joint", name=f"{child}_bolt", type="fixed")
+        add(joint, "parent", link=parent)
+        add(joint, "child", link=child)
