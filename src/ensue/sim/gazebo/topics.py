@@ -1,7 +1,7 @@
 """Gazebo's sensor topics, through gz-transport's C interface.
 
-That interface is the same in Harmonic and Jetty, and is there wherever the simulator is, whereas
-gz-transport's Python bindings are built for fewer versions of Python than the simulator's.
+That interface is the same in Harmonic and Jetty, and is there wherever the simulator is. Unlike
+gz-transport's Python bindings, it needs no build for each version of Python.
 """
 
 import ctypes
