@@ -73,6 +73,10 @@ def inflections(verb: Words) -> list[Words]:
     return [(form, *verb[1:]) for form in (*forms, *plural((word,)))]
 
 
+def opens(words: Words, phrases: Iterable[Words]) -> bool:
+    return any(words[: len(each)] == each for each in phrases)
+
+
 def mentions(words: Words, phrases: Iterable[Words]) -> bool:
     text = f" {' '.join(words)} "
     return any(f" {' '.join(phrase)} " in text for phrase in phrases)

@@ -1,7 +1,7 @@
 """Tells a question or a remark about a deed, as "do you close the box?", from a request for it."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ensue.language import english
 from ensue.language.english import INQUIRIES, Word, Words
@@ -23,7 +23,7 @@ def refuse_inquiry(ask: Asker, tasks: Tasks, lexicon: Lexicon) -> None:
         is_told = "is" in roles and "put" not in _texts(words[:3])  # As "I put" is, elsewhere.
         is_deed = roles & {*ACTIONS, "goes"} or (directs(tokens) and not is_told)
         is_taught = any(each.first for each in mentions(_texts(words), tasks, lexicon))
-        if _opens(_texts(words), INQUIRIES["musing"]):
+        if english.opens(_texts(words), INQUIRIES["musing"]):
             if is_deed or is_taught or "wish" in roles:
                 raise ask.again(f"I take {ask.quote(span)} for a remark, and no request.")
         elif is_deed or is_taught:
@@ -43,13 +43,9 @@ def _inquiries(words: list[Word]) -> Iterator[list[Word]]:
             if at and texts[at - 1] not in _PAUSES and (texts[at - 1],) not in INQUIRIES["leading"]:
                 continue
             clause = tuple(itertools.takewhile(lambda text: text != ",", texts[at:]))
-            if _opens(clause, openers) and not english.mentions(clause, INQUIRIES["polite"]):
+            if english.opens(clause, openers) and not english.mentions(clause, INQUIRIES["polite"]):
                 is_tag = clause in INQUIRIES["opening"]
                 yield sentence if is_tag else sentence[at : at + len(clause)]
-
-
-def _opens(clause: Words, openers: Iterable[Words]) -> bool:
-    return any(clause[: len(each)] == each for each in openers)
 
 
 def _texts(words: list[Word]) -> Words:

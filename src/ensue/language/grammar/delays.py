@@ -24,7 +24,7 @@ def delays(tokens: list[Token]) -> Iterator[Token]:
         elif _waits_for_someone(clause):
             yield Token("if" if clause[0].role == "if" else "later", span=span_of(clause))
         if clause[0].role not in ("comma", "and", "stop"):
-            follows_own = any(words_of(clause)[: len(each)] == each for each in DELAYS["own"])
+            follows_own = english.opens(words_of(clause), DELAYS["own"])
     if _is_meanwhile(tokens):
         yield from (token for token in tokens if token.role == "later")
 
