@@ -14,7 +14,7 @@ from ensue.cli.main import parser
 from ensue.ros import graph
 from ensue.state.events import Kind
 
-pytestmark = pytest.mark.live
+pytestmark = [pytest.mark.live, pytest.mark.gazebo]
 
 CUES = {
     "navigation": "navigate(grill)",

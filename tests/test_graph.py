@@ -28,7 +28,7 @@ from ensue.state.calls import Fault, Outcome, ToolCall
 from ensue.state.events import Kind
 from ensue.state.task import Clause, ErrorCode, Task, TaskError
 
-pytestmark = pytest.mark.live
+pytestmark = [pytest.mark.live, pytest.mark.gazebo]
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "send_task.py"
 

@@ -13,7 +13,7 @@ from helpers import KITCHEN
 from ensue.ros.client import TaskClient
 from ensue.state.task import Task
 
-pytestmark = [pytest.mark.live, pytest.mark.ros_install("launch_ros")]
+pytestmark = [pytest.mark.live, pytest.mark.gazebo, pytest.mark.ros_install("launch_ros")]
 FULL = pytest.mark.ros_install("moveit", "nav2_simple_commander")
 EMBEDDED = {"arm_planner": "embedded", "navigator": "embedded"}
 
