@@ -30,19 +30,28 @@ CUES = {
 class InTheirStages:
     """Each kill falls half a simulated second into its stage, however fast the machine is."""
 
-    joints = None
+    def __init__(self, cues):
+        self.stages, self.joints = list(cues.values()), None
 
     def __call__(self, live, ordeal):
         self.joints = self.joints or Joints(live.client.node, live)
-        cue = Kind.STAGE_STARTED, list(CUES.values())[len(ordeal.kills)]
+        cue = Kind.STAGE_STARTED, self.stages[len(ordeal.kills)]
         return lambda: any(
             (event.kind, str(event.action)) == cue and self.joints.now > event.stamp + 0.5
             for event in ordeal.told
         )
 
 
+def test_a_task_is_finished_though_two_nodes_are_killed(errand, tmp_path):
+    cues = {"planner": "pick(sugar#1)", "manipulation": "place(sugar#1, box_lid)"}
+    ordeal = endurance.survive(errand, 0, list(cues), tmp_path, InTheirStages(cues))
+    assert (ordeal.finished, ordeal.lost, ordeal.drops) == (True, 0, 0), ordeal.message
+    assert ordeal.kills == list(cues)
+
+
+@pytest.mark.soak
 def test_a_steak_is_cooked_once_and_served_though_every_node_is_killed(tmp_path):
-    ordeal = endurance.survive("RG0", 0, list(CUES), tmp_path, InTheirStages())
+    ordeal = endurance.survive("RG0", 0, list(CUES), tmp_path, InTheirStages(CUES))
     assert (ordeal.finished, ordeal.lost, ordeal.drops) == (True, 0, 0), ordeal.message
     assert sorted(ordeal.kills) == sorted(graph.NODES)
 
