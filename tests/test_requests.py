@@ -114,6 +114,16 @@ def test_a_request_becomes_clauses_that_apply_to_what_is_found_later():
     )
 
 
+def test_meat_is_served_on_the_plate_though_some_is_on_it_already(scene_file):
+    objects = "p plate rack", "a cooked_meat p", "b cooked_meat table"
+    situation = situation_of(scene_file(*objects, layout="grill"))
+    reader, usual = world("grill1")
+    clauses = reader.read(GRILL, situation, Profile()).clauses
+    assert clauses == reader.read(GRILL, usual, Profile()).clauses
+    (back,) = reader.read("put the meat on the plate in the grill", situation, Profile()).clauses
+    assert (back.what, back.target) == ("meat", "grill")
+
+
 @pytest.mark.parametrize(
     "request_",
     [

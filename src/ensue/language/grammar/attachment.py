@@ -39,6 +39,8 @@ class Attached:
     """A place to take from, for which no thing was named."""
     variable: str = ""
     """The one of the domain's that is asked for, as by "cook" or "I want the meat cooked"."""
+    is_served: bool = False
+    """True if a tray is what they are to be on, though some are on it already."""
 
     def select(self, referents: Referents) -> None:
         """Take the target to say which things are meant."""
@@ -60,6 +62,7 @@ class Attacher:
     def attach(self, piece: Piece, mentioned: list[Noun], selective: bool) -> Attached:
         """If ``selective``, a thing's first place says which it is."""
         said = Attached(variable=str((piece.verb and piece.verb.meaning) or ""))
+        said.is_served = piece.action == "serve"
         ahead, following = self._gather(piece, said, mentioned)
         is_beside = len(following) == 1 and isinstance(following[0], Beside)
         selective |= piece.action == "swap" or (
@@ -260,13 +263,15 @@ class Attacher:
             raise self._ask.for_place(
                 "Where should the rest be taken from", first.span, form="from the {}"
             )
-        is_locative = second.preposition in _AT and not self._is_at(said, first)
         one, two = self._name(first), self._name(second)
+        is_tray = one not in referents.site.regions
+        says_which = self._is_at(said, first) and not (is_tray and said.is_served)
+        is_locative = second.preposition in _AT and not says_which
         both = replace(first, span=(first.span[0], second.span[1]))
         is_source = first.preposition in _AT and bool(last and not last.source)
         if two in (one, referents.container(one)) or not second.names:
             self._choose(said, [both, *rest])
-        elif one not in referents.site.regions and is_locative and not rest:
+        elif is_tray and is_locative and not rest:
             self._choose(said, [first])
             said.tray_to = two, second.span
         elif is_locative and referents.stands_on(referents.container(one) or "", two):
