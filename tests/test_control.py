@@ -4,6 +4,7 @@ import contextlib
 import sqlite3
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -306,3 +307,13 @@ def test_a_node_s_file_that_cannot_be_used_is_set_aside_whole(tmp_path, content)
     memo.write(0.05)
     assert memo.read() == 0.05
     assert [path.read_text() for path in tmp_path.glob("spread.*.json")] == [content]
+
+
+def test_a_restart_keeps_hold_of_as_thin_a_load_as_a_move_does(errand):
+    with Simulation(Trial(errand)) as sim:
+        sim.step()
+        arm, held = sim.agent.arm, []
+        for gap in (0.001, 0.0033, 0.02, 0.04):
+            arm.mover.recall(0.04, replace(arm.senses.body, gap=gap))
+            held.append(arm.mover.squeezing)
+    assert held == [False, True, True, False]

@@ -233,7 +233,7 @@ class Mover:
 
     def recall(self, spread: float, body: Body) -> None:
         """After a restart: fingers short of the gap that they last opened to have closed since."""
-        self.squeezing = 2 * EMPTY_GAP < body.gap < spread - 2 * EMPTY_GAP
+        self.squeezing = EMPTY_GAP <= body.gap < spread - 2 * EMPTY_GAP
 
     def spread(self, gap: float) -> Job:
         """Start opening the fingers."""
